@@ -1,0 +1,304 @@
+/* The provider contract: all that the host and a plugin know of each other.
+ *
+ * A plugin exports `arrayport_provider`. It moves bytes and runs strided kernels; the host owns
+ * type promotion, broadcasting, bounds, empty arrays, pooling and fallback.
+ *
+ * Structs that begin with `struct_size` grow only at the end; the others never change. Numbers are
+ * never reassigned. A pointer argument is valid for the call only, unless its comment says more.
+ * [any thread] calls may overlap. [serial] calls come from any thread, one at a time per context.
+ */
+#ifndef ARRAYPORT_PROVIDER_H
+#define ARRAYPORT_PROVIDER_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming): this header is C99. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define AP_CONTRACT_VERSION 1
+#define AP_MAX_RANK 8
+
+/* ---- Statuses ---------------------------------------------------------------------------- */
+
+typedef int32_t ap_status;
+enum {
+  AP_OK = 0,
+  AP_UNSUPPORTED = 1,   /* declined: the host runs the work elsewhere */
+  AP_OUT_OF_MEMORY = 2, /* nothing changed: the host frees memory and may call again */
+  AP_INVALID = 3,       /* the caller broke this contract */
+  AP_FAILED = 4,        /* the context is still usable */
+  AP_DEVICE_LOST = 5    /* only `free`, `release` and `close` remain meaningful */
+};
+
+/* Owned by the host. A call that returns anything but AP_OK leaves one terminated line here. */
+typedef struct ap_error {
+  char message[1024];
+} ap_error;
+
+/* ---- Elements ---------------------------------------------------------------------------- */
+
+/* X(number, NAME, name, bytes, kind). A logical is the byte 0 or 1. Complex is interleaved. */
+#define AP_ELEMENT_TYPES(X)                   \
+  X(0, LOGICAL, logical, 1, logical)          \
+  X(1, I8, i8, 1, signed_integer)             \
+  X(2, U8, u8, 1, unsigned_integer)           \
+  X(3, I16, i16, 2, signed_integer)           \
+  X(4, U16, u16, 2, unsigned_integer)         \
+  X(5, I32, i32, 4, signed_integer)           \
+  X(6, U32, u32, 4, unsigned_integer)         \
+  X(7, I64, i64, 8, signed_integer)           \
+  X(8, U64, u64, 8, unsigned_integer)         \
+  X(9, F32, f32, 4, real)                     \
+  X(10, F64, f64, 8, real)                    \
+  X(11, COMPLEX_F32, complex_f32, 8, complex) \
+  X(12, COMPLEX_F64, complex_f64, 16, complex)
+
+enum {
+#define AP_ROW(number, NAME, name, bytes, kind) AP_##NAME = (number),
+  AP_ELEMENT_TYPES(AP_ROW)
+#undef AP_ROW
+      AP_ELEMENT_TYPE_COUNT
+};
+
+/* One element of any type, in its first bytes, as it would lie in a buffer. */
+typedef struct ap_scalar {
+  uint64_t words[2];
+} ap_scalar;
+
+/* ---- Programs: what `map` and `reduce` do at each point of an index space ---------------- */
+
+/* Instruction i defines value i, of its `type`. `a`, `b` and `c` stand for `args`, which name
+ * earlier values; unused ones are 0. An operand's *position* at a point is its offset plus the sum
+ * of its strides times the point's coordinates. Each operand slot has one role and one type.
+ *
+ * A value has the same bits in every program, layout and lane that computes it. So there is no
+ * fused multiply-add across instructions, no reassociation and no flushing of subnormals. */
+enum {
+  AP_OP_LOAD = 0,   /* the element of operand `slot` at its position */
+  AP_OP_STORE = 1,  /* writes a there; outside every block */
+  AP_OP_SCALAR = 2, /* scalars[slot] */
+  AP_OP_INDEX = 3,  /* the position of operand `slot` itself, as i64; it has no buffer */
+  AP_OP_GATHER = 4, /* element offset + a of operand `slot`; i64 a is clamped to [0, length) */
+  /* a as `type`. To integers: round half away from zero, saturate, NaN is 0. To logical: a != 0.
+     Real to complex: the imaginary part is +0. Complex casts only to complex. */
+  AP_OP_CAST = 5,
+  AP_OP_SELECT = 6, /* logical a ? b : c */
+  AP_OP_FLAG = 7,   /* if logical a, writes u32 1 at the offset of operand `slot` */
+
+  /* Random draws, f32 or f64. Value a is the seed, and is a u64 AP_OP_SCALAR. Operand `slot` has no
+     buffer; its position p picks the bits. Block n is Philox4x32-10 of the counter
+     {low(n), high(n), 0, 0} under the key {low(seed), high(seed)}. f32 takes word p % 4 of block
+     p / 4 (w = 32 bits). f64 takes words 2 * (p % 2) (low) and the next of block p / 2 (w = 64). */
+  AP_OP_UNIFORM = 8, /* (top m bits + 0.5) / 2^m, with m = 23 or 52: exact, and inside (0, 1) */
+  AP_OP_NORMAL = 9,  /* sqrt(2) * erfcinv((low w-1 bits | 1) / 2^(w-1)), negated by the top bit */
+
+  /* Blocks. A value is visible until the block that defines it ends. */
+  AP_OP_VARIABLE = 10, /* starts as a; each use reads what it holds at that moment */
+  AP_OP_ASSIGN = 11,   /* variable a = b */
+  AP_OP_IF = 12,       /* opens a block that runs where logical a is true */
+  AP_OP_ELSE = 13,
+  AP_OP_LOOP = 14,  /* opens a block that repeats until a break */
+  AP_OP_BREAK = 15, /* leaves the innermost loop where logical a is true */
+  AP_OP_END = 16,
+
+  /* Folds, in `reduce` only and outside every block. Each combines a over the reduced axes and
+     writes operand `slot`, whose strides along those axes are 0. Results do not depend on timing or
+     thread count. Integers saturate at each step, in the order of the points (axis 0 fastest).
+     The error of a floating sum grows no faster than that of blocked or pairwise summation. */
+  AP_OP_FOLD_SUM = 17,     /* not logical */
+  AP_OP_FOLD_PRODUCT = 18, /* not logical */
+  AP_OP_FOLD_MINIMUM = 19, /* not complex; NaN only if every element is NaN */
+  AP_OP_FOLD_MAXIMUM = 20
+};
+
+/* The elementwise operations are AP_OP_add, AP_OP_sin and so on. */
+enum {
+#define AP_ELEMENTWISE(opcode, name, arity, forms, result, domain) AP_OP_##name = (opcode),
+#include "arrayport/elementwise.def"
+  AP_OP_FIRST_ELEMENTWISE = 64
+};
+
+typedef struct ap_instruction {
+  uint16_t opcode;
+  uint16_t type; /* of the value defined, stored, folded or assigned; otherwise AP_LOGICAL */
+  uint16_t slot;
+  uint16_t args[3];
+} ap_instruction;
+
+typedef struct ap_program {
+  uint32_t struct_size;
+  uint32_t instruction_count;
+  const ap_instruction* instructions;
+  uint32_t operand_count;
+  uint32_t scalar_count;
+} ap_program;
+
+/* ---- Operations -------------------------------------------------------------------------- */
+
+#define AP_MAP "map/1"       /* ap_program, without folds */
+#define AP_REDUCE "reduce/1" /* ap_program, with at least one fold; it may store as well */
+
+typedef struct ap_operation {
+  uint32_t struct_size;
+  const char* name;
+  const void* parameters; /* the struct that the name calls for */
+} ap_operation;
+
+/* The most scratch memory that any run of a plan takes, in bytes. The plugin owns that memory. */
+typedef struct ap_workspace_sizes {
+  uint32_t struct_size;
+  int64_t device_bytes;
+  int64_t host_bytes;
+} ap_workspace_sizes;
+
+typedef struct ap_context ap_context;
+typedef struct ap_buffer ap_buffer;
+typedef struct ap_plan ap_plan;
+
+/* Counted in elements. The host has checked that all it reaches lies inside the buffer. */
+typedef struct ap_operand {
+  ap_buffer* buffer;
+  int64_t offset;
+  int64_t strides[AP_MAX_RANK]; /* any sign, or 0; all 0 for gathers and flags */
+  uint64_t length;              /* of a gathered operand, and never 0 there */
+} ap_operand;
+
+/* No two points store to one element. An element that is written is read, if at all, only by the
+ * point that stores it, through a load that stands before the store. */
+typedef struct ap_arguments {
+  uint32_t struct_size;
+  uint32_t rank;                 /* 1 to AP_MAX_RANK; axis 0 varies fastest */
+  uint32_t reduced_rank;         /* `reduce` folds the first 1 to `rank` axes; otherwise 0 */
+  uint64_t extents[AP_MAX_RANK]; /* none is 0 */
+  const ap_operand* operands;
+  const ap_scalar* scalars;
+  uint32_t operand_count;
+  uint32_t scalar_count;
+} ap_arguments;
+
+/* ---- Devices ----------------------------------------------------------------------------- */
+
+enum { AP_DEVICE_CPU = 0, AP_DEVICE_GPU = 1, AP_DEVICE_OTHER = 2 };
+
+typedef struct ap_device_info {
+  uint32_t struct_size; /* set by the host; the plugin writes no further */
+  uint32_t kind;
+  char name[256];
+  char architecture[32]; /* such as "9.0" or "avx2" */
+  uint64_t memory_bytes;
+  uint64_t largest_buffer_bytes;
+  uint32_t element_types; /* bit t is set if the device has type t */
+  uint32_t compute_units;
+  uint32_t max_operands; /* of one program: at least 16 */
+  uint32_t max_scalars;  /* of one program: at least 64 */
+} ap_device_info;
+
+/* The host's side of one context. */
+typedef struct ap_client ap_client;
+
+typedef struct ap_open_options {
+  uint32_t struct_size;
+  uint32_t device_index;
+  const char* options_json; /* an object; an unknown key or a bad value is AP_INVALID */
+  const char* cache_dir;    /* where compiled kernels may be kept; "" for nowhere */
+  ap_client* client;        /* valid until `close` returns */
+} ap_open_options;
+
+/* The host's services, valid for the life of the process. Call them only during a call from the
+ * host on that client's context, and on its thread. */
+typedef struct ap_host {
+  uint32_t struct_size;
+  uint32_t contract_version;
+  /* Counts one kernel built from source, as opposed to one found in a cache. */
+  void (*count_compile)(ap_client* client);
+  /* Nonzero once the user has asked to stop. Work without a bound polls it, then fails. */
+  int32_t (*interrupted)(ap_client* client);
+} ap_host;
+
+typedef struct ap_provider {
+  uint32_t struct_size;
+  uint32_t contract_version;
+
+  /* Describes device `index`. Past the last one, returns AP_UNSUPPORTED; at index 0 the message
+     then says why there is no device. [any thread] */
+  ap_status (*describe)(uint32_t index, ap_device_info* info, ap_error* error);
+
+  /* Makes a context with one in-order queue. A device may have several contexts. [any thread] */
+  ap_status (*open)(const ap_open_options* options, ap_context** context, ap_error* error);
+  /* Waits for the queue and ends the context. Its buffers and plans are already gone. [serial] */
+  void (*close)(ap_context* context);
+
+  /* Makes a buffer of `size` > 0 bytes, whose contents are undefined. [serial] */
+  ap_status (*alloc)(ap_context* context, uint64_t size, ap_buffer** buffer, ap_error* error);
+  /* Gives a buffer up. Queued work that uses it still completes. [serial] */
+  void (*free)(ap_context* context, ap_buffer* buffer);
+
+  /* Copies `size` > 0 bytes from host memory to byte `offset` of `buffer`, in queue order.
+     `source` may be reused as soon as this returns. [serial] */
+  ap_status (*write)(ap_context* context, ap_buffer* buffer, uint64_t offset, const void* source,
+                     uint64_t size, ap_error* error);
+  /* Copies the other way, after all queued work. `target` is complete on return. [serial] */
+  ap_status (*read)(ap_context* context, ap_buffer* buffer, uint64_t offset, void* target,
+                    uint64_t size, ap_error* error);
+
+  /* Turns an operation into a plan and fills in its workspace sizes, which arrive as 0. Returns
+     AP_UNSUPPORTED to decline, as for any name, opcode or type it does not know. [serial] */
+  ap_status (*prepare)(ap_context* context, const ap_operation* operation, ap_plan** plan,
+                       ap_workspace_sizes* sizes, ap_error* error);
+  /* Queues a plan. It cannot decline, whatever the layout. A fault in queued work is reported by
+     a later `run`, `read` or `sync`. [serial] */
+  ap_status (*run)(ap_context* context, ap_plan* plan, const ap_arguments* arguments,
+                   ap_error* error);
+  /* Gives a plan up. Its queued runs still complete. [serial] */
+  void (*release)(ap_context* context, ap_plan* plan);
+
+  /* Waits until the queue is empty. [serial] */
+  ap_status (*sync)(ap_context* context, ap_error* error);
+
+  /* Returns the table of a named extension, valid for the life of the process, or null. The
+     function itself may be null. [any thread] */
+  const void* (*extension)(const char* name);
+} ap_provider;
+
+/* The plugin's one exported symbol. The table lives as long as the process. This may be called
+ * more than once, and touches no device. [any thread] */
+#define AP_ENTRY_NAME "arrayport_provider"
+#define AP_EXPORT __attribute__((visibility("default")))
+typedef const ap_provider* ap_entry(const ap_host* host);
+
+/* ---- Extensions -------------------------------------------------------------------------- */
+
+/* Required of a provider whose plans report a workspace. */
+#define AP_TRIM "trim/1"
+typedef struct ap_trim_extension {
+  uint32_t struct_size;
+  /* Frees the workspaces, and whatever else can be made again. [serial] */
+  ap_status (*trim)(ap_context* context, ap_error* error);
+} ap_trim_extension;
+
+/* For a provider that computes in host memory, and whose `run` returns with the work done. */
+#define AP_IMPORT "import/1"
+typedef struct ap_import_extension {
+  uint32_t struct_size;
+  /* Wraps memory as a buffer that is only ever read. The memory is aligned for its elements' real
+     parts, and stays valid until `free`, which does not free it. [serial] */
+  ap_status (*import_memory)(ap_context* context, const void* memory, uint64_t size,
+                             ap_buffer** buffer, ap_error* error);
+} ap_import_extension;
+
+/* For a provider that can tell how much memory other programs have left. */
+#define AP_FREE_MEMORY "free-memory/1"
+typedef struct ap_free_memory_extension {
+  uint32_t struct_size;
+  /* [serial] */
+  ap_status (*free_memory)(ap_context* context, uint64_t* bytes, ap_error* error);
+} ap_free_memory_extension;
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming) */
+
+#endif
