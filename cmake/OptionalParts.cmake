@@ -1,0 +1,25 @@
+# Sets ARRAYPORT_HAS_<PART> for each part that is wanted and whose dependency is here.
+option(ARRAYPORT_TESTS "Build the tests" OFF)
+option(ARRAYPORT_BENCHMARKS "Build the benchmarks" OFF)
+
+function(arrayport_optional_part part description found missing)
+  option(ARRAYPORT_${part} "Build ${description}" ON)
+  set(ARRAYPORT_HAS_${part} OFF PARENT_SCOPE)
+  if(NOT ARRAYPORT_${part})
+    message(NOTICE "arrayport: ${description} is off: ARRAYPORT_${part} is OFF")
+  elseif(NOT found)
+    message(NOTICE "arrayport: ${description} is off: ${missing} was not found")
+  else()
+    set(ARRAYPORT_HAS_${part} ON PARENT_SCOPE)
+  endif()
+endfunction()
+
+find_package(CUDAToolkit QUIET)
+arrayport_optional_part(CUDA "the CUDA plugin" "${CUDAToolkit_FOUND}" "the CUDA Toolkit")
+
+find_package(OpenCL QUIET)
+arrayport_optional_part(OPENCL "the OpenCL plugin" "${OpenCL_FOUND}" "the OpenCL ICD loader")
+
+find_program(MKOCTFILE mkoctfile)
+find_program(OCTAVE_CLI octave-cli)
+arrayport_optional_part(OCTAVE "the Octave binding" "${MKOCTFILE}" "Octave's mkoctfile")

@@ -1,0 +1,25 @@
+// Rearrangements that move no data.
+#pragma once
+
+#include <span>
+
+#include "arrayport/array.hpp"
+
+namespace arrayport {
+
+AP_EXPORT Array reshape(const Array& x, const Shape& shape);
+// x(:)
+AP_EXPORT Array flatten(const Array& x);
+AP_EXPORT Array squeeze(const Array& x);
+// Axis k of the result is axis order[k] of x.
+AP_EXPORT Array permute(const Array& x, std::span<const Axis> order);
+AP_EXPORT Array ipermute(const Array& x, std::span<const Axis> order);
+AP_EXPORT Array transpose(const Array& x);
+AP_EXPORT Array ctranspose(const Array& x);
+AP_EXPORT Array flip(const Array& x, Axis axis);
+// Stretches axes of extent 1 to fit `shape`.
+AP_EXPORT Array broadcast(const Array& x, const Shape& shape);
+// Tiles x, copies[k] times along axis k.
+AP_EXPORT Array repmat(const Array& x, const Shape& copies);
+
+}  // namespace arrayport

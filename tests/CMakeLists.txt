@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+
+# Tests see neither the user's settings nor the user's caches.
+set(ARRAYPORT_TEST_ENVIRONMENT
+  "ARRAYPORT_CONFIG=${CMAKE_CURRENT_SOURCE_DIR}/config.json"
+  "ARRAYPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/arrayport"
+  "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl")
+
+# arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL])
+# FULL keeps a test for `scripts/test --full`.
+function(arrayport_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL" "" "COMMAND;ENVIRONMENT")
+  add_test(NAME ${name} COMMAND ${arg_COMMAND})
+  set_property(TEST ${name} PROPERTY ENVIRONMENT ${ARRAYPORT_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
+  if(arg_FULL)
+    set_property(TEST ${name} PROPERTY LABELS full)
+  endif()
+endfunction()
+
+# arrayport_add_gtest(<name> SOURCES <file>... [LIBRARIES <target>...] [ENVIRONMENT <NAME=value>...])
+# Builds build/tests/bin/<name>_test, and runs it as the test <name>.
+function(arrayport_add_gtest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;ENVIRONMENT")
+  add_executable(${name}_test ${arg_SOURCES})
+  set_target_properties(${name}_test PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(${name}_test PRIVATE arrayport::sdk GTest::gtest_main ${arg_LIBRARIES})
+  # Tests spend longer compiling than running.
+  target_compile_options(${name}_test PRIVATE -O0)
+  arrayport_add_test(${name} COMMAND ${name}_test --gtest_brief=1 ENVIRONMENT ${arg_ENVIRONMENT})
+endfunction()
+
+add_subdirectory(project)
+add_subdirectory(sdk)
+add_subdirectory(sdk/reference)
+add_subdirectory(sdk/conformance)
+add_subdirectory(host)
+add_subdirectory(host/loader)
+add_subdirectory(cli)
+add_subdirectory(plugins/cpu)
+if(ARRAYPORT_HAS_OPENCL OR ARRAYPORT_HAS_CUDA)
+  add_subdirectory(plugins/kernels)
+endif()
+if(ARRAYPORT_HAS_OPENCL)
+  add_subdirectory(plugins/opencl)
+endif()
+if(ARRAYPORT_HAS_CUDA)
+  add_subdirectory(plugins/cuda)
+endif()
+if(ARRAYPORT_HAS_OCTAVE)
+  add_subdirectory(bindings/octave)
+endif()
