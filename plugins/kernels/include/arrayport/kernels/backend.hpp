@@ -1,0 +1,84 @@
+// All that the kernel generator needs of a driver.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "arrayport/sdk/launch_shape.hpp"
+
+namespace arrayport::kernels {
+
+// Each source defines one kernel, of this name. It includes no header.
+inline constexpr const char* entry_name = "arrayport_kernel";
+
+enum class Dialect : std::uint8_t { cuda, opencl };
+
+// A GPU wants neighbouring work-items on neighbouring elements. A CPU wants a contiguous chunk for
+// each work-item, in the explicit vector types that only OpenCL has.
+enum class Shape : std::uint8_t { gpu, cpu };
+
+struct Target {
+  Dialect dialect = Dialect::cuda;
+  Shape shape = Shape::gpu;
+  std::uint32_t compute_units = 1;
+  std::uint32_t max_group_size = 256;        // work-items in one group
+  std::uint64_t local_memory_bytes = 32768;  // of one group
+  std::uint64_t max_parameter_bytes = 1024;  // of one launch, counting 8 for each buffer
+  // All that a binary depends on besides its source: device, driver, compiler and options.
+  std::string identity;
+};
+
+// Device memory, aligned to at least 16 bytes. Queued work that uses it outlives this object.
+class Buffer {
+ public:
+  explicit Buffer(std::uint64_t size) : size_(size) {}
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+  virtual ~Buffer() = default;
+
+  std::uint64_t size() const { return size_; }
+
+ private:
+  std::uint64_t size_;
+};
+
+// A kernel that is ready to launch. Its queued launches outlive this object.
+class Kernel {
+ public:
+  Kernel() = default;
+  Kernel(const Kernel&) = delete;
+  Kernel& operator=(const Kernel&) = delete;
+  virtual ~Kernel() = default;
+
+  // The bytes from which `Backend::load` makes it again. Asked only of a kernel just compiled.
+  virtual std::string binary() const = 0;
+};
+
+// One in-order queue on one device. Every call reports failure by throwing an `Error`.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  // Compiles without contraction, without flushing subnormals, and with exact division and sqrt.
+  virtual std::unique_ptr<Kernel> compile(const std::string& source) = 0;
+  virtual std::unique_ptr<Kernel> load(const std::string& binary) = 0;
+
+  // Queues a kernel that takes a pointer to each of `buffers` and then, unless `parameters` is
+  // empty, one struct by value. The shape has one dimension, no offset, fewer than 2^31 groups,
+  // and a local size that divides its global size. Local memory is static.
+  virtual void launch(Kernel& kernel, const sdk::LaunchShape& shape,
+                      std::span<Buffer* const> buffers, std::span<const std::byte> parameters) = 0;
+
+  // These two mean what they do in the contract.
+  virtual std::unique_ptr<Buffer> alloc(std::uint64_t size) = 0;
+  virtual void write(Buffer& buffer, std::uint64_t offset, const void* source,
+                     std::uint64_t size) = 0;
+};
+
+}  // namespace arrayport::kernels
