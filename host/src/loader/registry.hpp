@@ -26,12 +26,17 @@ class Registry {
   Registry(const Config& config, const ap_host& services);
   ~Registry();
 
+  // Adds the plugin of this manifest, in place of any other of its name, and returns that name.
+  std::string add(const std::string& manifest);
+
+  // Loads every plugin. Highest priority first, then whatever is broken.
   std::vector<ProviderReport> reports();
 
-  // The choices to try, best first: the config's, or else each GPU that has f64 and then the CPU.
+  // The choices to try, best first: the config's, or else the GPUs with f64 of the first provider
+  // that has any, and then the CPU. Throws `bad_config` if the config misspells a provider.
   std::vector<ProviderChoice> preferences();
 
-  // Throws, saying why, if the provider or the device cannot be had.
+  // The choice's first device. Throws, saying why, if the provider or a device cannot be had.
   FoundDevice find(const ProviderChoice& choice);
 
  private:

@@ -1,0 +1,127 @@
+#include "json.hpp"
+
+#include <algorithm>
+#include <boost/json/serialize.hpp>
+#include <boost/json/stream_parser.hpp>
+
+namespace arrayport {
+namespace {
+
+namespace json = boost::json;
+
+constexpr std::size_t max_depth = 32;
+
+// `config.json:3:14: syntax error at "..."`
+std::string syntax_error(std::string_view text, std::size_t offset, json::error_code error) {
+  const std::string_view before = text.substr(0, offset);
+  const std::size_t line = 1 + std::count(before.begin(), before.end(), '\n');
+  const std::size_t column = offset - before.rfind('\n');
+  const std::string place = ':' + std::to_string(line) + ':' + std::to_string(column) + ": ";
+  if (error == json::error::too_deep) {
+    return place + "nested more than " + std::to_string(max_depth) + " levels deep";
+  }
+  const std::string_view rest = text.substr(offset);
+  if (trimmed(rest).empty()) return place + "the text ends before its JSON value does";
+  return place + error.message() + " at " + in_quotes(trimmed(rest.substr(0, rest.find('\n'))));
+}
+
+}  // namespace
+
+Json Json::parse(std::string_view text, Dialect dialect, std::string source, ErrorCode code) {
+  json::parse_options options;
+  options.max_depth = max_depth;
+  options.allow_comments = options.allow_trailing_commas = dialect == Dialect::by_hand;
+  json::stream_parser parser({}, options);
+  json::error_code error;
+  const std::size_t offset = parser.write(text.data(), text.size(), error);
+  if (!error) parser.finish(error);
+  if (error) throw Error(code, source, syntax_error(text, offset, error));
+
+  const auto root = std::make_shared<const json::value>(parser.release());
+  return {std::make_shared<const Document>(Document{std::move(source), code, root}), *root, ""};
+}
+
+Json::Json(std::shared_ptr<const Document> document, const json::value& value, std::string path)
+    : document_(std::move(document)), value_(&value), path_(std::move(path)) {}
+
+bool Json::is_null() const { return value_->is_null(); }
+bool Json::is_string() const { return value_->is_string(); }
+
+std::string_view Json::string() const {
+  if (!is_string()) expected("a string");
+  return value_->get_string();
+}
+
+std::int64_t Json::integer() const {
+  json::error_code error;
+  const auto number = value_->to_number<std::int64_t>(error);
+  if (error) expected("a whole number");
+  return number;
+}
+
+std::uint64_t Json::natural() const {
+  json::error_code error;
+  const auto number = value_->to_number<std::uint64_t>(error);
+  if (error) expected("a whole number from 0 to 2^64 - 1");
+  return number;
+}
+
+std::vector<Json> Json::elements() const {
+  if (!value_->is_array()) expected("a list");
+  std::vector<Json> result;
+  for (const json::value& element : value_->get_array()) {
+    result.push_back({document_, element, path_ + '[' + std::to_string(result.size()) + ']'});
+  }
+  return result;
+}
+
+std::vector<std::pair<std::string_view, Json>> Json::members() const {
+  std::vector<std::pair<std::string_view, Json>> result;
+  for (const auto& pair : object()) {
+    result.emplace_back(pair.key(), member(pair.key(), pair.value()));
+  }
+  return result;
+}
+
+void Json::allow_keys(Words known) const {
+  for (const auto& pair : object()) {
+    const std::string_view key = pair.key();
+    if (std::find(known.begin(), known.end(), key) == known.end()) {
+      reject(unknown_word("key", key, known));
+    }
+  }
+}
+
+std::optional<Json> Json::find(std::string_view key) const {
+  const json::value* found = object().if_contains(key);
+  if (found == nullptr) return std::nullopt;
+  return member(key, *found);
+}
+
+Json Json::at(std::string_view key) const {
+  if (auto found = find(key)) return *std::move(found);
+  reject("missing key ", in_quotes(key));
+}
+
+std::string Json::serialize() const { return json::serialize(*value_); }
+
+std::string Json::place() const {
+  return path_.empty() ? document_->source : document_->source + ": " + path_;
+}
+
+Json Json::member(std::string_view key, const json::value& value) const {
+  return {document_, value, (path_.empty() ? "" : path_ + '.') + std::string(key)};
+}
+
+const json::object& Json::object() const {
+  if (!value_->is_object()) expected("an object");
+  return value_->get_object();
+}
+
+void Json::expected(std::string_view what) const {
+  if (value_->is_array()) reject("expected ", what, ", got a list");
+  if (value_->is_object()) reject("expected ", what, ", got an object");
+  reject("expected ", what, ", got ", is_string() ? in_quotes(value_->get_string()) : serialize());
+}
+
+}  // namespace arrayport
