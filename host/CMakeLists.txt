@@ -6,3 +6,20 @@ target_include_directories(arrayport_host_settings INTERFACE include src)
 target_link_libraries(arrayport_host_settings INTERFACE arrayport::sdk Boost::headers)
 
 add_subdirectory(src/loader)
+
+foreach(layer device graph array)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
+  add_library(arrayport_${layer} OBJECT ${sources})
+  target_link_libraries(arrayport_${layer} PUBLIC arrayport_host_settings)
+  # A call from one public function to another needs no lookup.
+  target_compile_options(arrayport_${layer} PRIVATE -fno-semantic-interposition)
+endforeach()
+
+add_library(arrayport SHARED src/shape.cpp)
+add_library(arrayport::host ALIAS arrayport)
+target_include_directories(arrayport PUBLIC include)
+target_link_libraries(arrayport
+  PUBLIC arrayport::sdk
+  PRIVATE arrayport_loader arrayport_device arrayport_graph arrayport_array)
+target_link_options(arrayport PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+set_target_properties(arrayport PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

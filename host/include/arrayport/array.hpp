@@ -29,7 +29,7 @@ class AP_EXPORT Array {
   Array& operator=(Array other) noexcept;
   ~Array();
 
-  const Shape& shape() const;
+  const Shape& shape() const { return shape_; }
   Extent count() const { return shape().count(); }
   Extent extent(Axis axis) const { return shape()[axis]; }
 
@@ -46,6 +46,7 @@ class AP_EXPORT Array {
 
   std::shared_ptr<graph::Graph> graph_;
   mutable graph::Node* node_;  // moves on when a guessed type is corrected
+  Shape shape_;
 };
 
 // Computes `x` and copies it out, column-major. `target` has room for exactly count() of type().

@@ -1,0 +1,125 @@
+#include "arrayport/create.hpp"
+
+#include <cmath>
+#include <cstring>
+#include <utility>
+
+#include "array/operation.hpp"
+#include "array/primitive.hpp"
+#include "arrayport/sdk/checked_size.hpp"
+#include "graph/record.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+// Generated arrays take no memory yet, but one that could never be stored fails now.
+void check_fits(const Runtime& runtime, ElementType type, const Shape& shape) {
+  if (shape.count() <= 1) return;
+  graph_of(runtime).devices.home_of(type).memory.check_possible(
+      sdk::byte_length(type, shape.count()));
+}
+
+Array draw(const Runtime& runtime, unsigned opcode, ElementType type, const Shape& shape) {
+  if (kind(type) != ElementKind::real) {
+    throw Error(ErrorCode::wrong_type, "random draws are f32 or f64, not ", type);
+  }
+  const Operation operation(runtime);
+  check_fits(runtime, type, shape);
+  return hold(runtime, record_draw(graph_of(runtime), opcode, type, shape));
+}
+
+bool holds(ElementType type, std::int64_t value) {
+  return with_native(type, [value]<class T>(T) {
+    if constexpr (std::is_floating_point_v<T>) {
+      constexpr std::int64_t limit = std::int64_t{1} << std::numeric_limits<T>::digits;
+      return -limit <= value && value <= limit;
+    } else if constexpr (std::is_same_v<T, bool>) {
+      return value == 0 || value == 1;
+    } else if constexpr (std::is_integral_v<T>) {
+      return std::in_range<T>(value);
+    }
+    return false;
+  });
+}
+
+}  // namespace
+
+Array upload(const Runtime& runtime, ElementType type, const Shape& shape,
+             std::span<const std::byte> bytes) {
+  return borrow(runtime, type, shape, bytes, nullptr);
+}
+
+Array borrow(const Runtime& runtime, ElementType type, const Shape& shape,
+             std::span<const std::byte> bytes, std::shared_ptr<const void> owner) {
+  sdk::check_length_equal("upload: source", sdk::byte_length(type, shape.count()), bytes.size());
+  const Operation operation(runtime);
+  graph::Graph& graph = graph_of(runtime);
+  auto data =
+      std::make_unique<device::Data>(graph.devices.home_of(type).memory, bytes, std::move(owner));
+  return kept_complex(hold(runtime, record_stored(graph, type, shape, std::move(data))));
+}
+
+Array constant(const Runtime& runtime, ElementType type, const void* element, const Shape& shape) {
+  ap_scalar value{};
+  std::memcpy(&value, element, size_of(type));
+  const Operation operation(runtime);
+  check_fits(runtime, type, shape);
+  return kept_complex(hold(runtime, record_constant(graph_of(runtime), type, shape, value)));
+}
+
+Array zeros(const Runtime& runtime, ElementType type, const Shape& shape) {
+  return with_native(type, [&]<class T>(T zero) { return constant(runtime, zero, shape); });
+}
+
+Array ones(const Runtime& runtime, ElementType type, const Shape& shape) {
+  return with_native(type, [&]<class T>(T) { return constant(runtime, T{1}, shape); });
+}
+
+Array eye(const Runtime& runtime, ElementType type, Extent rows, Extent columns) {
+  const Operation operation(runtime);
+  check_fits(runtime, type, {rows, columns});
+  const Array row = positions(runtime, {rows, 1});
+  const Array column = positions(runtime, {1, columns});
+  return kept_complex(convert(apply(Op::equal, row, column), type));
+}
+
+Array range(const Runtime& runtime, const Range& range) {
+  const Operation operation(runtime);
+  const Shape shape{1, range.count};
+  if (range.count <= 1) return constant(runtime, range.first, shape);
+  const Array steps = convert(positions(runtime, shape), f64);
+  Array values = apply(Op::add, apply(Op::multiply, steps, range.step), range.first);
+  for (const auto& [step, value] :
+       {std::pair{0.0, range.first}, std::pair{static_cast<double>(range.count - 1), range.last}}) {
+    const double computed = step * range.step + range.first;
+    if (computed == value && std::signbit(computed) == std::signbit(value)) continue;
+    values = choose(apply(Op::equal, steps, step), filled(steps, f64, value), values);
+  }
+  return values;
+}
+
+Array uniform(const Runtime& runtime, ElementType type, const Shape& shape) {
+  return draw(runtime, AP_OP_UNIFORM, type, shape);
+}
+
+Array normal(const Runtime& runtime, ElementType type, const Shape& shape) {
+  return draw(runtime, AP_OP_NORMAL, type, shape);
+}
+
+Array random_integers(const Runtime& runtime, ElementType type, const Shape& shape,
+                      std::int64_t low, std::int64_t high) {
+  const double choices = static_cast<double>(high) - static_cast<double>(low) + 1;
+  if (low > high || choices > 0x1p53 || !holds(f64, low) || !holds(f64, high) ||
+      !holds(type, low) || !holds(type, high)) {
+    throw Error(ErrorCode::invalid, "random_integers: cannot draw ", type, " from ", low, " to ",
+                high);
+  }
+  const Operation operation(runtime);
+  const Array scaled = apply(Op::multiply, uniform(runtime, f64, shape), choices);
+  const Array pick = apply(Op::minimum, apply(Op::floor, scaled), choices - 1);
+  return convert(apply(Op::add, pick, static_cast<double>(low)), type);
+}
+
+}  // namespace arrayport

@@ -1,0 +1,113 @@
+// + - .* ./ and .^
+#include <cmath>
+
+#include "array/elementwise/rules.hpp"
+#include "array/observe.hpp"
+#include "array/promotion.hpp"
+
+namespace arrayport::rules {
+namespace {
+
+using enum ElementType;
+
+// Narrow integers are exact in f64. The table's wide forms do the same for 64-bit ones.
+Array with_integer(Op operation, const Array& a, const Array& b) {
+  require_one_integer_type(name_in_errors(operation), a, b);
+  if (type_of(a) == type_of(b)) return apply(operation, a, b);
+  const ElementType type = type_of(is_integer(a) ? a : b);
+  const auto operand = [](const Array& x) {
+    return is_integer(x) && size_of(type_of(x)) == 8 ? x : convert(x, f64);
+  };
+  return convert(apply(operation, operand(a), operand(b)), type);
+}
+
+// A real operand has no imaginary part to turn Inf into NaN, and costs half as much.
+Array complex_with_real(Op operation, const Array& z, const Array& x) {
+  const bool scales = operation == Op::multiply || operation == Op::divide;
+  const Array im = apply(Op::imag, z);
+  return apply(Op::complex, apply(operation, apply(Op::real, z), x),
+               scales ? apply(operation, im, x) : im);
+}
+
+Array real_with_complex(Op operation, const Array& x, const Array& z) {
+  switch (operation) {
+    case Op::divide: return apply(operation, convert(x, type_of(z)), z);
+    case Op::subtract: return complex_with_real(Op::add, apply(Op::negate, z), x);
+    default: return complex_with_real(operation, z, x);
+  }
+}
+
+Array integer_power(const Array& base, const Array& exponent) {
+  require_one_integer_type(name_in_errors(Op::power), base, exponent);
+  if (type_of(base) == type_of(exponent)) return apply(Op::power, base, exponent);
+  const ElementType type = type_of(is_integer(base) ? base : exponent);
+  const ElementType part = precision_of(type_of(base));
+  const Array times = convert(exponent, part);
+  Array rounded = convert(apply(Op::power, convert(base, part), times), type);
+  if (!is_integer(base) || size_of(type) < 8) return rounded;
+  // A small whole power of a 64-bit integer is exact.
+  const Array clamped = apply(Op::minimum, apply(Op::maximum, apply(Op::round, times), 0),
+                              is_signed_integer(type) ? 62 : 63);
+  return choose(apply(Op::equal, times, clamped), apply(Op::power, base, convert(clamped, type)),
+                rounded);
+}
+
+// Octave takes a whole exponent as one that fits a C int, unless the base is a lone number.
+Array is_fractional(const Array& base, const Array& exponent) {
+  Array whole = apply(Op::round, exponent);
+  if (base.count() != 1 || exponent.count() == 1) {
+    whole = apply(Op::minimum, apply(Op::maximum, whole, INT32_MIN), INT32_MAX);
+  }
+  return apply(Op::not_equal, exponent, whole);
+}
+
+bool is_whole(std::optional<double> value) {
+  return value && std::round(*value) == *value && std::abs(*value) <= INT32_MAX;
+}
+
+// Exponents that a few exact operations can stand for.
+std::optional<Array> short_power(const Array& base, double exponent) {
+  if (exponent == 2) return apply(Op::multiply, base, base);
+  if (exponent == 3) return apply(Op::multiply, apply(Op::multiply, base, base), base);
+  if (exponent == -1) return apply(Op::divide, filled(base, type_of(base), 1), base);
+  if (is_complex(base)) return std::nullopt;
+  if (exponent == 4) return short_power(*short_power(base, 2), 2);
+  if (exponent == 0.5) return apply(Op::add, apply(Op::sqrt, base), 0);  // which turns -0 into 0
+  return std::nullopt;
+}
+
+}  // namespace
+
+Array arithmetic(Op operation, const Array& a, const Array& b) {
+  if (type_of(a) == type_of(b) && !is_logical(a)) return apply(operation, a, b);
+  if (is_integer(a) || is_integer(b)) return with_integer(operation, a, b);
+  const ElementType part = precision_of(type_of(a), type_of(b));
+  const Array x = with_precision(a, part);
+  const Array y = with_precision(b, part);
+  if (is_complex(x) == is_complex(y)) return apply(operation, x, y);
+  return is_complex(x) ? complex_with_real(operation, x, y) : real_with_complex(operation, x, y);
+}
+
+Array power(const Array& base, const Array& exponent) {
+  if (is_integer(base) || is_integer(exponent)) return integer_power(base, exponent);
+  narrow(exponent);
+  const ElementType part = precision_of(type_of(base), type_of(exponent));
+  const Array times = with_precision(exponent, part);
+  const std::optional<double> known = known_value(times);
+  if (!is_whole(known)) narrow(base);
+  const Array x = with_precision(base, part);
+
+  const auto in_complex = [&] {
+    return apply(Op::power, convert(x, complex_type(part)), convert(times, complex_type(part)));
+  };
+  const std::optional<Array> shortcut = known ? short_power(x, *known) : std::nullopt;
+  if (is_complex(x) || is_complex(times)) return shortcut ? *shortcut : in_complex();
+
+  Array in_reals = shortcut ? *shortcut : apply(Op::power, x, times);
+  if (is_whole(known) || node_of(x).never_negative) return in_reals;
+  const Array is_negative = apply(Op::less, x, 0);
+  return unless(known ? is_negative : apply(Op::bit_and, is_negative, is_fractional(x, times)),
+                in_reals, in_complex);
+}
+
+}  // namespace arrayport::rules

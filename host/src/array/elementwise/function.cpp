@@ -1,0 +1,83 @@
+// Functions of one argument, and where they leave the reals.
+#include <numbers>
+
+#include "array/elementwise/rules.hpp"
+#include "array/observe.hpp"
+#include "array/promotion.hpp"
+
+namespace arrayport::rules {
+namespace {
+
+using sdk::Domain;
+
+Array is_gamma_negative(const Array& x) {
+  const Array below = apply(Op::floor, x);
+  const Array between_poles = apply(Op::bit_and, apply(Op::less, x, 0), apply(Op::less, below, x));
+  return apply(Op::bit_and, between_poles, apply(Op::equal, apply(Op::mod, below, 2), 1));
+}
+
+Array is_outside(Domain domain, const Array& x) {
+  switch (domain) {
+    case Domain::from_minus_one: return apply(Op::less, x, -1);
+    case Domain::from_one: return apply(Op::less, x, 1);
+    case Domain::within_one: return apply(Op::less, filled(x, type_of(x), 1), apply(Op::abs, x));
+    case Domain::positive_gamma: return is_gamma_negative(x);
+    default: return apply(Op::less, x, 0);
+  }
+}
+
+bool stays_real(Domain domain, const Array& x) {
+  const bool covers_all_from_zero = domain != Domain::from_one && domain != Domain::within_one;
+  return domain == Domain::all || (covers_all_from_zero && node_of(x).never_negative);
+}
+
+Array of_real(Op operation, const Array& x) {
+  // While `x` is a guess, even these need a node, to be made again if it turns out complex.
+  if (!node_of(x).guarded && (operation == Op::real || operation == Op::conj)) return x;
+  Array inside = apply(operation, x);
+  const Domain domain = info(operation).domain;
+  if (stays_real(domain, x)) return inside;
+
+  const Array outside = is_outside(domain, x);
+  return unless(outside, inside, [&] {
+    const ElementType type = complex_type(type_of(x));
+    const Array beyond = domain == Domain::positive_gamma
+                             ? apply(Op::complex, inside, std::numbers::pi)
+                             : apply(operation, convert(x, type));
+    return choose(outside, beyond, convert(inside, type));
+  });
+}
+
+Array of_integer(Op operation, const Array& x) {
+  switch (operation) {
+    case Op::real:
+    case Op::conj:
+    case Op::floor:
+    case Op::ceil:
+    case Op::round:
+    case Op::fix: return x;
+    case Op::imag: return apply(Op::subtract, x, x);
+    default: break;
+  }
+  const bool has_integer_form = info(operation).accepts(type_of(x));
+  return has_integer_form ? apply(operation, x) : of_real(operation, floating(x));
+}
+
+}  // namespace
+
+Array function(Op operation, const Array& x) {
+  const sdk::ElementwiseInfo& row = info(operation);
+  // On a branch cut, the sign of a zero imaginary part picks the side.
+  if (row.domain != Domain::all || operation == Op::arg || !row.has_form('C')) narrow(x);
+  if (is_complex(x)) {
+    if (row.has_form('C')) return apply(operation, x);
+    if (operation == Op::erf || operation == Op::erfc || operation == Op::erfcx) {
+      return complex_error_function(operation, x);
+    }
+    require_real(row.name, x);
+  }
+  if (is_integer(x)) return of_integer(operation, x);
+  return is_logical(x) ? of_real(operation, floating(x)) : of_real(operation, x);
+}
+
+}  // namespace arrayport::rules

@@ -1,0 +1,31 @@
+// Octave's meaning for each family of elementwise operations. They run inside `replayable`.
+#pragma once
+
+#include <string_view>
+
+#include "array/primitive.hpp"
+
+namespace arrayport::rules {
+
+// Any function of one argument, by the table's columns alone.
+Array function(Op operation, const Array& x);
+// erf, erfc and erfcx of a complex value, which no provider computes itself.
+Array complex_error_function(Op operation, const Array& z);
+
+Array arithmetic(Op operation, const Array& a, const Array& b);
+Array power(const Array& base, const Array& exponent);
+// Any other function of two real arguments.
+Array function(Op operation, const Array& a, const Array& b);
+Array extreme(Op operation, const Array& a, const Array& b);
+Array complex(const Array& re, const Array& im);
+
+Array comparison(Op operation, const Array& a, const Array& b);
+
+// As a logical. NaN is an error.
+Array truth(std::string_view operation, const Array& x);
+Array bitwise(Op operation, const Array& a, const Array& b);
+
+// The name that Octave's errors use.
+std::string_view name_in_errors(Op operation);
+
+}  // namespace arrayport::rules

@@ -1,0 +1,84 @@
+// The least and the greatest element, and where they are.
+#include <cmath>
+
+#include "array/folding.hpp"
+#include "array/observe.hpp"
+#include "array/operation.hpp"
+#include "array/primitive.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+// The i64 index of the first extreme. A value has the same bits wherever it is computed, so the
+// extreme is found again by comparing.
+Array first_index(unsigned opcode, const Folding& folding) {
+  const Array& x = folding.input();
+  const Array key = is_complex(x) ? choose(isnan(x), filled(x, x.part_type(), NAN), abs(x)) : x;
+  const Array best = folding.spread(folding.fold(opcode, key, 0));
+  const Array past_the_end = filled(x, i64, static_cast<double>(folding.length()));
+  const Array first =
+      folding.fold(AP_OP_FOLD_MINIMUM, choose(key == best, folding.indices(), past_the_end), 0);
+  return choose(first == past_the_end, filled(x, i64, 0), first);  // all NaN
+}
+
+Array complex_extreme(unsigned opcode, const Folding& folding) {
+  const Array& x = folding.input();
+  const auto [inner, length, outer] = folding.extents();
+  graph::Strided firsts;
+  firsts.add_axis(inner, 1);
+  firsts.add_axis(outer, static_cast<std::int64_t>(inner * length));
+  const Array starts = view(positions(x.runtime(), x.shape()), folding.result_shape(), firsts);
+  const Array steps = apply(Op::multiply, first_index(opcode, folding), static_cast<double>(inner));
+  return take(x, starts + steps);
+}
+
+// Along an empty axis there is no extreme, and the axis stays empty.
+Shape shape_of_nothing(const Array& x, const Axes& axes) {
+  return axes.is_all() ? Shape{0, 1} : x.shape();
+}
+
+Array extreme(unsigned opcode, const Array& values, const Axes& axes, Nans nans) {
+  return replayable(
+      [opcode, axes, nans](const Array& x) {
+        narrow(x);
+        const Folding folding(x, axes);
+        if (folding.length() == 0) return reshape(x, shape_of_nothing(x, axes));
+        Array best = is_complex(x) ? complex_extreme(opcode, folding)
+                                   : folding.fold(opcode, folding.input(), 0);
+        if (nans == Nans::omit || !is_floating(type_of(x))) return best;
+        const Array has_nan = folding.fold(AP_OP_FOLD_MAXIMUM, isnan(folding.input()), 0);
+        return choose(has_nan, filled(x, type_of(x), NAN), best);
+      },
+      values);
+}
+
+Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axes) {
+  const auto index = [opcode, axes](const Array& x) {
+    narrow(x);
+    const Folding folding(x, axes);
+    if (folding.length() == 0) return filled(x, f64, 0, shape_of_nothing(x, axes));
+    return convert(first_index(opcode, folding), f64) + 1;
+  };
+  return {extreme(opcode, values, axes, Nans::omit), replayable(index, values)};
+}
+
+}  // namespace
+
+Array min(const Array& x, const Axes& axes, Nans nans) {
+  return extreme(AP_OP_FOLD_MINIMUM, x, axes, nans);
+}
+Array max(const Array& x, const Axes& axes, Nans nans) {
+  return extreme(AP_OP_FOLD_MAXIMUM, x, axes, nans);
+}
+Extreme min_with_index(const Array& x, const Axes& axes) {
+  return extreme_with_index(AP_OP_FOLD_MINIMUM, x, axes);
+}
+Extreme max_with_index(const Array& x, const Axes& axes) {
+  return extreme_with_index(AP_OP_FOLD_MAXIMUM, x, axes);
+}
+
+}  // namespace arrayport

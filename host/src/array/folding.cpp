@@ -1,0 +1,87 @@
+#include "array/folding.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "array/primitive.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+// In order, and without those that are 1 long.
+std::vector<Axis> axes_that_matter(const Shape& shape, const Axes& axes) {
+  std::vector<Axis> listed = axes.listed();
+  if (axes.is_default()) listed.push_back(first_non_singleton(shape));
+  for (Axis axis = 0; axes.is_all() && axis < shape.rank(); ++axis) listed.push_back(axis);
+  std::sort(listed.begin(), listed.end());
+  if (const auto twice = std::adjacent_find(listed.begin(), listed.end()); twice != listed.end()) {
+    throw Error(ErrorCode::invalid, "reduction: dimension ", *twice + 1, " is named twice");
+  }
+  std::erase_if(listed, [&](Axis axis) { return shape[axis] == 1; });
+  return listed;
+}
+
+// Moves the axes up against the first of them.
+Array with_axes_together(const Array& x, const std::vector<Axis>& axes) {
+  if (axes.empty() || axes.back() - axes.front() + 1 == axes.size()) return x;
+  std::vector<Axis> order(x.shape().rank());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_partition(order.begin(), order.end(), [&](Axis axis) {
+    return axis < axes.front() || std::binary_search(axes.begin(), axes.end(), axis);
+  });
+  return permute(x, order);
+}
+
+}  // namespace
+
+Axis first_non_singleton(const Shape& shape) {
+  for (Axis axis = 0; axis < shape.rank(); ++axis) {
+    if (shape[axis] != 1) return axis;
+  }
+  return 0;
+}
+
+Folding::Folding(const Array& x, const Axes& axes) : input_(x) {
+  const std::vector<Axis> reduced = axes_that_matter(x.shape(), axes);
+  input_ = with_axes_together(x, reduced);
+  graph::Extents result(x.shape().extents().begin(), x.shape().extents().end());
+  for (Axis axis = 0; axis < result.size(); ++axis) {
+    if (std::binary_search(reduced.begin(), reduced.end(), axis)) {
+      extents_.reduced *= std::exchange(result[axis], 1);
+    } else {
+      (reduced.empty() || axis < reduced.front() ? extents_.inner : extents_.outer) *= result[axis];
+    }
+  }
+  result_shape_ = Shape(graph::span_of(result));
+}
+
+Array Folding::fold(unsigned opcode, const Array& values, double identity) const {
+  if (length() == 0) return filled(values, type_of(values), identity, result_shape_);
+  if (length() > 1) {
+    return hold(values,
+                record_fold(graph_of(values), opcode, node_of(values), result_shape_, extents_));
+  }
+  const bool drops_sign_of_zero = opcode == AP_OP_FOLD_SUM && is_floating(type_of(values));
+  return drops_sign_of_zero ? apply(Op::add, values, 0) : unchanged(values);
+}
+
+Array Folding::spread(const Array& result) const {
+  if (result.count() == 1) return result;
+  graph::Strided map;
+  map.add_axis(extents_.inner, 1);
+  map.add_axis(extents_.reduced, 0);
+  map.add_axis(extents_.outer, static_cast<std::int64_t>(extents_.inner));
+  return view(result, input_.shape(), std::move(map));
+}
+
+Array Folding::indices() const {
+  graph::Strided map;
+  map.add_axis(extents_.inner, 0);
+  map.add_axis(extents_.reduced, 1);
+  map.add_axis(extents_.outer, 0);
+  return view(positions(input_.runtime(), {length(), 1}), input_.shape(), std::move(map));
+}
+
+}  // namespace arrayport

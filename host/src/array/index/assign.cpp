@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "array/index/subscripts.hpp"
+#include "array/observe.hpp"
+#include "array/operation.hpp"
+#include "array/primitive.hpp"
+#include "array/promotion.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
+#include "graph/bounds.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+// The value as the target will hold it. The target keeps its class wherever Octave's does.
+Array converted_for(const Array& target, const Array& value) {
+  const ElementType kept = target.part_type();
+  if (is_floating(kept) || !is_floating(value.part_type())) return cast(value, kept);
+  if (is_complex(value.type())) return kept == logical ? cast(value, f64) : value;
+  return cast(value, kept == logical && value.part_type() == f32 ? f64 : kept);
+}
+
+std::vector<Extent> without_ones(const Shape& shape) {
+  std::vector<Extent> extents(shape.extents().begin(), shape.extents().end());
+  std::erase(extents, 1);
+  return extents;
+}
+
+// In an array that has no extent yet, colons take theirs from the value.
+void fit_colons(Region& region, std::span<const Subscript> subscripts, const Shape& value) {
+  const auto is_colon = [&](Axis axis) { return std::holds_alternative<All>(subscripts[axis]); };
+  std::vector<Axis> open;
+  for (Axis axis = 0; axis < region.size(); ++axis) {
+    if (is_colon(axis) || region[axis].count != 1) open.push_back(axis);
+  }
+  const bool all_colons =
+      std::all_of(open.begin(), open.end(), is_colon) && open.size() == region.size();
+  const Shape source =
+      all_colons || open.size() == value.rank() ? value : Shape(without_ones(value));
+  for (std::size_t k = 0; k < open.size(); ++k) {
+    if (is_colon(open[k])) region[open[k]].count = source[k];
+  }
+}
+
+bool fits(const Region& region, const Shape& value) {
+  if (value.count() == 1) return true;
+  if (region.size() == 1) return region[0].count == value.count();
+  const Shape shape = shape_of(region);
+  return shape == value || without_ones(shape) == without_ones(value);
+}
+
+// The target's shape once it holds the region, whose extents are made to match.
+Shape grow(const Shape& shape, Region& region) {
+  graph::Extents extents;
+  bool grows = false;
+  for (Run& run : region) {
+    grows |= extent_needed(run) > run.extent;
+    extents.push_back(run.extent = std::max(run.extent, extent_needed(run)));
+  }
+  if (!grows) return shape;
+  if (region.size() >= shape.rank()) return Shape(graph::span_of(extents));
+  if (region.size() == 1 && shape.rank() == 2) {
+    if (shape[0] <= 1) return {1, extents[0]};
+    if (shape[1] == 1) return {extents[0], 1};
+  }
+  throw Error(ErrorCode::invalid, "A(I) = X: cannot resize a ", shape, " array to hold ",
+              Shape(graph::span_of(extents)), ": the new shape is ambiguous");
+}
+
+bool try_in_place(const Array& target, const Region& region, const Array& values) {
+  graph::Node& node = node_of(target);
+  if (node.type != type_of(values) && !is_complex(node.type)) return false;
+  if (node.holders == 1) graph::store(graph_of(target), {&node});
+  if (!node.is_stored() || !graph::make_private(graph_of(target), node)) return false;
+  const Array converted = convert(values, node.type);
+  node.never_negative = false;
+  node.may_narrow = is_complex(node.type);
+  graph::write(graph_of(target), *node.data, map_of(region), node_of(converted));
+  return true;
+}
+
+Array patched(const Array& target, const Shape& shape, const Region& region, const Array& values) {
+  if (node_of(target).kind != graph::Kind::constant) compute(target);
+  Assembly result(target, is_complex(target) ? type_of(target) : type_of(values), shape);
+  if (shape != target.shape()) {
+    const Region old = corner_of(shape, target.shape());
+    const Array zero = filled(values, type_of(values), 0);
+    if (target.count() == 0) {
+      result.write(corner_of(shape, shape), zero);
+    } else {
+      for (const Region& slab : complement_of(old)) result.write(slab, zero);
+      result.write(old, target);
+    }
+  } else if (is_solid(region) && shape_of(region).count() > shape.count() / 4) {
+    for (const Region& slab : complement_of(region)) {
+      result.write(slab, view(target, shape_of(slab), map_of(slab)));
+    }
+  } else {
+    result.write(corner_of(shape, shape), target);
+  }
+  result.write(region, values);
+  return std::move(result).finish();
+}
+
+// x(mask) = scalar is elementwise, so it fuses.
+bool is_masked_fill(const Array& target, std::span<const Subscript> subscripts,
+                    const Array& value) {
+  const auto* mask = subscripts.size() == 1 ? std::get_if<Array>(subscripts.data()) : nullptr;
+  return mask != nullptr && mask->part_type() == logical && mask->count() == target.count() &&
+         value.count() == 1;
+}
+
+}  // namespace
+
+void assign(Array& target, std::span<const Subscript> subscripts, const Array& value) {
+  if (subscripts.empty()) throw Error(ErrorCode::invalid, "assign: there is no subscript");
+  if (is_masked_fill(target, subscripts, value)) {
+    const Array filling = converted_for(target, value);
+    target = select(reshape(std::get<Array>(subscripts[0]), target.shape()), filling,
+                    cast(target, filling.part_type()));
+    return;
+  }
+
+  Region region = region_of(target.shape(), subscripts);
+  const auto extents = target.shape().extents();
+  if (region.size() > 1 && *std::max_element(extents.begin(), extents.end()) == 0) {
+    fit_colons(region, subscripts, value.shape());
+  }
+  if (!fits(region, value.shape())) {
+    if (region.size() > 1 && value.count() == 0 && shape_of(region).count() == 0) return;
+    throw Error(ErrorCode::nonconformant, "=: nonconformant arguments (op1 is ", shape_of(region),
+                ", op2 is ", value.shape(), ")");
+  }
+  if (std::any_of(region.begin(), region.end(),
+                  [](const Run& run) { return run.step == 0 && run.count > 1; })) {
+    throw Error(ErrorCode::unsupported, "assignment through a range that repeats one subscript");
+  }
+  const Shape shape = grow(target.shape(), region);
+  const Array values = converted_for(target, value);
+  if (shape_of(region).count() == shape.count() && map_of(region).is_contiguous()) {
+    target = values.count() == 1 ? broadcast(values, shape) : reshape(values, shape);
+    return;
+  }
+
+  const Operation operation(target, values);
+  confirm(target);
+  confirm(values);
+  if (shape != target.shape() || !try_in_place(target, region, values)) {
+    target = patched(target, shape, region, values);
+  }
+}
+
+}  // namespace arrayport

@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <vector>
+
+#include "array/observe.hpp"
+#include "array/operation.hpp"
+#include "array/primitive.hpp"
+#include "array/promotion.hpp"
+#include "array/region.hpp"
+#include "arrayport/index.hpp"
+
+namespace arrayport {
+namespace {
+
+bool is_void(const Shape& shape) { return shape == Shape{0, 0}; }
+
+Shape joined_shape(const Shape& a, const Shape& b, Axis axis) {
+  if (a.with_extent(axis, 1) == b.with_extent(axis, 1)) {
+    return a.with_extent(axis, a[axis] + b[axis]);
+  }
+  if (is_void(b)) return a;
+  if (is_void(a)) return b;
+  throw Error(ErrorCode::invalid, "cat: dimension mismatch (", a, " vs ", b, ")");
+}
+
+}  // namespace
+
+Array concatenate(std::span<const Array> arrays, Axis axis) {
+  if (arrays.empty()) throw Error(ErrorCode::invalid, "cat: there is no array");
+  Shape shape = arrays[0].shape();
+  for (const Array& x : arrays.subspan(1)) shape = joined_shape(shape, x.shape(), axis);
+
+  const Operation operation(arrays[0]);
+  const bool has_integer = std::any_of(arrays.begin(), arrays.end(),
+                                       [](const Array& x) { return is_integer(x.part_type()); });
+  ElementType type = ElementType::logical;
+  for (const Array& x : arrays) {
+    operation.admit(x);
+    confirm(x);
+    if (has_integer) narrow(x);
+    type = joined_type("cat", type, type_of(x));
+  }
+
+  Assembly result(arrays[0], type, shape);
+  std::int64_t written = 0;
+  for (const Array& x : arrays) {
+    if (x.count() == 0) continue;
+    Region region = corner_of(shape, x.shape());
+    if (axis < region.size()) region[axis].first = written;
+    result.write(region, x);
+    written += static_cast<std::int64_t>(x.extent(axis));
+  }
+  return std::move(result).finish();
+}
+
+}  // namespace arrayport

@@ -1,0 +1,107 @@
+#include "array/observe.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "array/operation.hpp"
+#include "array/primitive.hpp"
+#include "graph/bounds.hpp"
+
+namespace arrayport {
+namespace {
+
+// Most values that stay complex show it within this many elements.
+constexpr Extent first_look = 4096;
+
+void follow_successors(const Array& x) {
+  while (graph::Node* successor = node_of(x).successor) {
+    graph_of(x).hold(*successor);
+    graph_of(x).let_go(*std::exchange(Internals::node(x), successor));
+  }
+}
+
+void succeed(const Array& x, const Array& successor) {
+  graph_of(x).set_successor(node_of(x), node_of(successor));
+  follow_successors(x);
+}
+
+class NoGuessing {
+ public:
+  explicit NoGuessing(graph::Graph& graph)
+      : guessing_(graph.guessing), before_(std::exchange(graph.guessing, false)) {}
+  NoGuessing(const NoGuessing&) = delete;
+  NoGuessing& operator=(const NoGuessing&) = delete;
+  ~NoGuessing() { guessing_ = before_; }
+
+ private:
+  bool& guessing_;
+  bool before_;
+};
+
+void remake(const Array& x) {
+  follow_successors(x);
+  const graph::Node& node = node_of(x);
+  if (!node.guarded) return;
+  if (!node.recipe) throw Error(ErrorCode::failed, "a guessed value has no recipe");
+  std::vector<Array> arguments;
+  for (graph::Node* argument : node.recipe->arguments) arguments.push_back(hold(x, argument));
+  std::for_each(arguments.begin(), arguments.end(), remake);
+  // Remaking its arguments may have stored it, if the wrong guess was another value's.
+  if (!node.guarded) return;
+  const NoGuessing exact(graph_of(x));
+  succeed(x, static_cast<const Recipe&>(*node.recipe).make(arguments));
+  graph::bound_size(graph_of(x), node_of(x));
+}
+
+bool has_imaginary_part(const Array& z, Extent count) {
+  const Array head = view(z, Shape{count, 1}, graph::Strided::contiguous(count));
+  const Array found = convert(apply(Op::imag, head), ElementType::logical);
+  return is_true_anywhere(graph_of(z), node_of(found));
+}
+
+}  // namespace
+
+void refresh(const Array& x) {
+  follow_successors(x);
+  if (node_of(x).refuted) remake(x);
+}
+
+void confirm(const Array& x) {
+  refresh(x);
+  if (node_of(x).guarded) compute(x);
+}
+
+void compute(const Array& x) {
+  for (refresh(x); !node_of(x).is_stored() && !node_of(x).is_view_of_stored(); refresh(x)) {
+    graph::store(graph_of(x), {&node_of(x)});
+  }
+  node_of(x).guarded = false;
+}
+
+void narrow(const Array& x) {
+  refresh(x);
+  if (!node_of(x).may_narrow) return;
+  compute(x);
+  if (!node_of(x).may_narrow) return;
+  if (has_imaginary_part(x, std::min(x.count(), first_look)) ||
+      (x.count() > first_look && has_imaginary_part(x, x.count()))) {
+    node_of(x).may_narrow = false;
+    return;
+  }
+  const Array narrowed = apply(Op::real, x);
+  compute(narrowed);  // or it would hold `x`, which is about to hold it
+  succeed(x, narrowed);
+}
+
+Place place_of(const Array& x) {
+  compute(x);
+  graph::Node& node = node_of(x);
+  if (node.is_view_of_stored() && node.map->is_contiguous()) {
+    return {*node.input[0]->data, node.map->access.offset};
+  }
+  graph::store(graph_of(x), {&node});
+  return {*node.data, 0};
+}
+
+}  // namespace arrayport

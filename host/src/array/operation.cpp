@@ -1,0 +1,18 @@
+#include "array/operation.hpp"
+
+#include "array/observe.hpp"
+#include "graph/bounds.hpp"
+
+namespace arrayport {
+
+void Operation::bound_holdings() const { graph::bound_holdings(graph_); }
+
+void Operation::admit(const Array& argument) const {
+  if (&graph_of(argument) != &graph_) {
+    throw Error(ErrorCode::invalid, "the arguments belong to different runtimes");
+  }
+  graph::bound_size(graph_, node_of(argument));
+  refresh(argument);
+}
+
+}  // namespace arrayport

@@ -1,0 +1,82 @@
+#include "array/region.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "array/primitive.hpp"
+#include "arrayport/sdk/checked_size.hpp"
+#include "graph/record.hpp"
+#include "graph/schedule.hpp"
+
+namespace arrayport {
+
+Region corner_of(const Shape& whole, const Shape& shape) {
+  Region region;
+  for (Axis axis = 0; axis < std::max(whole.rank(), shape.rank()); ++axis) {
+    region.push_back({whole[axis], 0, 1, shape[axis]});
+  }
+  return region;
+}
+
+Shape shape_of(const Region& region) {
+  graph::Extents counts;
+  for (const Run& run : region) counts.push_back(run.count);
+  return Shape(graph::span_of(counts));
+}
+
+graph::Strided map_of(const Region& region) {
+  if (std::any_of(region.begin(), region.end(), [](const Run& run) { return run.count == 0; })) {
+    return graph::Strided::contiguous(0);
+  }
+  graph::Strided map;
+  std::int64_t stride = 1;
+  for (const Run& run : region) {
+    map.access.offset += run.first * stride;
+    if (run.count > 1) map.add_axis(run.count, run.step * stride);
+    stride *= static_cast<std::int64_t>(run.extent);
+  }
+  return map;
+}
+
+bool is_solid(const Region& region) {
+  return std::all_of(region.begin(), region.end(), [](const Run& run) {
+    return run.count == 1 || (run.count > 1 && std::abs(run.step) == 1);
+  });
+}
+
+// Peels the slabs before and after the region off each axis in turn, the slowest first.
+std::vector<Region> complement_of(const Region& region) {
+  Region rest;
+  for (const Run& run : region) rest.push_back({run.extent, 0, 1, run.extent});
+  std::vector<Region> slabs;
+  for (Axis axis = region.size(); axis-- > 0;) {
+    const Run& run = region[axis];
+    const auto count = static_cast<std::int64_t>(run.count);
+    const std::int64_t low = run.step < 0 ? run.first - count + 1 : run.first;
+    for (const auto& [from, to] : {std::pair{std::int64_t{0}, low},
+                                   std::pair{low + count, static_cast<std::int64_t>(run.extent)}}) {
+      rest[axis] = {run.extent, from, 1, static_cast<Extent>(to - from)};
+      if (from < to) slabs.push_back(rest);
+    }
+    rest[axis] = {run.extent, low, 1, run.count};
+  }
+  return slabs;
+}
+
+Assembly::Assembly(const Array& peer, ElementType type, const Shape& shape)
+    : runtime_(peer.runtime()),
+      type_(type),
+      shape_(shape),
+      data_(std::make_unique<device::Data>(sdk::byte_length(type, shape.count()))) {}
+
+void Assembly::write(const Region& region, const Array& values) {
+  const Array converted = convert(values, type_);
+  graph::write(graph_of(runtime_), *data_, map_of(region), node_of(converted));
+}
+
+Array Assembly::finish() && {
+  return hold(runtime_, record_stored(graph_of(runtime_), type_, shape_, std::move(data_)));
+}
+
+}  // namespace arrayport

@@ -1,0 +1,48 @@
+// Evenly spaced parts of an array, and arrays put together from them.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "array/internals.hpp"
+#include "graph/strided.hpp"
+
+namespace arrayport {
+
+// `count` of the `extent` indices along one axis, counted from 0.
+struct Run {
+  Extent extent;
+  std::int64_t first;
+  std::int64_t step;
+  Extent count;
+};
+using Region = boost::container::small_vector<Run, 4>;
+
+// All of an array of `shape`, in the corner of one of `whole`.
+Region corner_of(const Shape& whole, const Shape& shape);
+Shape shape_of(const Region& region);
+graph::Strided map_of(const Region& region);
+
+// What is left of the array without a region that has no gaps.
+bool is_solid(const Region& region);
+std::vector<Region> complement_of(const Region& region);
+
+// A new array that is written one region at a time. It needs an open Operation.
+class Assembly {
+ public:
+  Assembly(const Array& peer, ElementType type, const Shape& shape);
+
+  // `values` rests on no guess, and has an element for each of the region's or only one.
+  void write(const Region& region, const Array& values);
+  Array finish() &&;
+
+ private:
+  Runtime runtime_;
+  ElementType type_;
+  Shape shape_;
+  std::unique_ptr<device::Data> data_;
+};
+
+}  // namespace arrayport

@@ -1,0 +1,105 @@
+#include "arrayport/runtime.hpp"
+
+#include <utility>
+#include <vector>
+
+#include "array/observe.hpp"
+#include "array/operation.hpp"
+#include "graph/bounds.hpp"
+
+namespace arrayport {
+namespace {
+
+// A fault in one value's data is raised when that value is observed, not by a wait for all.
+void remake_refuted(const Runtime& runtime) {
+  std::vector<Array> refuted;
+  for (graph::Node& node : graph_of(runtime).held_pending()) {
+    if (node.refuted && node.successor == nullptr) refuted.push_back(hold(runtime, &node));
+  }
+  for (const Array& x : refuted) {
+    try {
+      refresh(x);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::bad_value && error.code() != ErrorCode::wrong_type) throw;
+    }
+  }
+}
+
+}  // namespace
+
+Runtime::Runtime(Config config, Hooks hooks)
+    : graph_(std::make_shared<graph::Graph>(std::move(config), std::move(hooks))) {}
+
+Runtime::Runtime(std::shared_ptr<graph::Graph> graph) : graph_(std::move(graph)) {}
+
+const Config& Runtime::config() const { return graph_->devices.config(); }
+
+std::vector<ProviderReport> Runtime::providers() const {
+  const Operation operation(*graph_);
+  return graph_->devices.registry().reports();
+}
+
+DeviceInfo Runtime::device() const {
+  const Operation operation(*graph_);
+  return graph_->devices.selected().context.info();
+}
+
+void Runtime::select(const ProviderChoice& choice) const {
+  const Operation operation(*graph_);
+  graph_->devices.select(choice);
+}
+
+std::uint64_t Runtime::available_memory() const {
+  const Operation operation(*this);
+  return graph_->devices.selected().memory.available();
+}
+
+void Runtime::wait() const {
+  const Operation operation(*graph_);
+  graph::store_held(*graph_);
+  remake_refuted(*this);
+  graph::store_held(*graph_);
+  for (device::Device& device : graph_->devices.opened()) device.context.sync();
+}
+
+void Runtime::reset() const {
+  const Operation operation(*graph_);
+  graph_->flag.release();
+  graph_->random = {};
+  for (device::Device& device : graph_->devices.opened()) {
+    device.plans.clear();
+    device.memory.trim();
+  }
+}
+
+RandomState Runtime::random_state() const {
+  const Operation operation(*graph_);
+  return graph_->random;
+}
+
+void Runtime::set_random_state(RandomState state) const {
+  const Operation operation(*graph_);
+  graph_->random = state;
+}
+
+Statistics Runtime::statistics() const {
+  const Operation operation(*graph_);
+  return graph_->devices.ledger().statistics;
+}
+
+void Runtime::reset_statistics() const {
+  const Operation operation(*graph_);
+  graph_->devices.ledger().reset();
+}
+
+std::vector<Fallback> Runtime::fallbacks() const {
+  const Operation operation(*graph_);
+  return graph_->devices.ledger().fallbacks();
+}
+
+void Runtime::count_fallback(const Fallback& fallback) const {
+  const Operation operation(*graph_);
+  graph_->devices.ledger().count_fallback(fallback);
+}
+
+}  // namespace arrayport

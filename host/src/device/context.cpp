@@ -1,0 +1,111 @@
+#include "device/context.hpp"
+
+#include <cstring>
+#include <utility>
+
+#include "arrayport/sdk/workspace.hpp"
+
+namespace arrayport::device {
+namespace {
+
+Ledger& ledger_of(ap_client* client) { return *reinterpret_cast<Ledger*>(client); }
+
+template <class Table>
+const Table* find_extension(const ap_provider& provider, const char* name) {
+  if (provider.extension == nullptr) return nullptr;
+  return static_cast<const Table*>(provider.extension(name));
+}
+
+}  // namespace
+
+const ap_host& host_services() {
+  static constexpr ap_host services{
+      sizeof(ap_host), AP_CONTRACT_VERSION,
+      [](ap_client* client) { ++ledger_of(client).statistics.compiles; },
+      [](ap_client* client) { return static_cast<std::int32_t>(ledger_of(client).interrupted()); }};
+  return services;
+}
+
+Context::Context(loader::FoundDevice found, const Config& config, Ledger& ledger)
+    : found_(std::move(found)),
+      table_(*found_.table),
+      ledger_(ledger),
+      import_(find_extension<ap_import_extension>(table_, AP_IMPORT)) {
+  const auto given = config.options.find(info().provider);
+  const ap_open_options options{sizeof options, info().index,
+                                given != config.options.end() ? given->second.c_str() : "{}",
+                                config.cache_dir.c_str(), reinterpret_cast<ap_client*>(&ledger)};
+  check(table_.open(&options, &context_, &error_));
+}
+
+Context::~Context() { table_.close(context_); }
+
+void Context::check(ap_status status) {
+  if (status == AP_OK) return;
+  const std::string message(error_.message, strnlen(error_.message, sizeof error_.message));
+  error_.message[0] = '\0';
+  auto code = status > AP_OK && status <= AP_DEVICE_LOST ? ErrorCode{status} : ErrorCode::failed;
+  if (status == AP_FAILED && ledger_.interrupted()) code = ErrorCode::interrupted;
+  throw Error(code, info().label(), ": ", message);
+}
+
+ap_buffer* Context::alloc(std::uint64_t size) {
+  ap_buffer* buffer = nullptr;
+  check(table_.alloc(context_, size, &buffer, &error_));
+  return buffer;
+}
+
+ap_buffer* Context::import_memory(std::span<const std::byte> memory) {
+  ap_buffer* buffer = nullptr;
+  check(import_->import_memory(context_, memory.data(), memory.size(), &buffer, &error_));
+  return buffer;
+}
+
+void Context::free(ap_buffer* buffer) noexcept { table_.free(context_, buffer); }
+
+void Context::write(ap_buffer* buffer, std::uint64_t offset, std::span<const std::byte> source) {
+  check(table_.write(context_, buffer, offset, source.data(), source.size(), &error_));
+}
+
+void Context::read(ap_buffer* buffer, std::uint64_t offset, std::span<std::byte> target) {
+  check(table_.read(context_, buffer, offset, target.data(), target.size(), &error_));
+}
+
+ap_plan* Context::prepare(const ap_operation& operation, ap_workspace_sizes& sizes) {
+  ap_plan* plan = nullptr;
+  sizes = {sizeof sizes, 0, 0};
+  check(table_.prepare(context_, &operation, &plan, &sizes, &error_));
+  try {
+    sdk::check_workspace_sizes(sizes);
+  } catch (const Error&) {
+    release(plan);
+    throw;
+  }
+  ++ledger_.statistics.plans;
+  return plan;
+}
+
+void Context::run(ap_plan* plan, const ap_arguments& arguments) {
+  check(table_.run(context_, plan, &arguments, &error_));
+  ++ledger_.statistics.launches;
+}
+
+void Context::release(ap_plan* plan) noexcept { table_.release(context_, plan); }
+
+void Context::sync() { check(table_.sync(context_, &error_)); }
+
+void Context::trim() {
+  if (const auto* table = find_extension<ap_trim_extension>(table_, AP_TRIM)) {
+    check(table->trim(context_, &error_));
+  }
+}
+
+std::optional<std::uint64_t> Context::free_memory() {
+  const auto* table = find_extension<ap_free_memory_extension>(table_, AP_FREE_MEMORY);
+  if (table == nullptr) return std::nullopt;
+  std::uint64_t bytes = 0;
+  check(table->free_memory(context_, &bytes, &error_));
+  return bytes;
+}
+
+}  // namespace arrayport::device

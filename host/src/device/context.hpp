@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "arrayport/config.hpp"
+#include "device/ledger.hpp"
+#include "loader/registry.hpp"
+
+namespace arrayport::device {
+
+const ap_host& host_services();
+
+// One open device of a plugin: the contract's calls, with exceptions in place of statuses.
+class Context {
+ public:
+  Context(loader::FoundDevice found, const Config& config, Ledger& ledger);
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+  ~Context();
+
+  const DeviceInfo& info() const { return found_.info; }
+  std::uint32_t max_operands() const { return found_.max_operands; }
+  std::uint32_t max_scalars() const { return found_.max_scalars; }
+  bool computes_in_host_memory() const { return import_ != nullptr; }
+  Ledger& ledger() const { return ledger_; }
+
+  ap_buffer* alloc(std::uint64_t size);
+  ap_buffer* import_memory(std::span<const std::byte> memory);
+  void free(ap_buffer* buffer) noexcept;
+  void write(ap_buffer* buffer, std::uint64_t offset, std::span<const std::byte> source);
+  void read(ap_buffer* buffer, std::uint64_t offset, std::span<std::byte> target);
+
+  ap_plan* prepare(const ap_operation& operation, ap_workspace_sizes& sizes);
+  void run(ap_plan* plan, const ap_arguments& arguments);
+  void release(ap_plan* plan) noexcept;
+  void sync();
+
+  void trim();
+  std::optional<std::uint64_t> free_memory();
+
+ private:
+  void check(ap_status status);
+
+  loader::FoundDevice found_;
+  const ap_provider& table_;
+  Ledger& ledger_;
+  const ap_import_extension* import_;
+  ap_context* context_ = nullptr;
+  ap_error error_{};
+};
+
+}  // namespace arrayport::device

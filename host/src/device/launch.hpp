@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "arrayport/shape.hpp"
+#include "device/data.hpp"
+#include "device/devices.hpp"
+
+namespace arrayport::device {
+
+// An operand at any rank, counted in elements.
+struct Operand {
+  Data* data;  // null if only its positions are used
+  std::int64_t offset;
+  std::span<const std::int64_t> strides;  // empty if they are all 0
+  std::uint64_t length = 0;               // of a gathered operand
+};
+
+struct Launch {
+  ap_program program;
+  std::span<const Extent> extents;
+  std::size_t reduced_rank;  // under AP_MAX_RANK
+  std::span<const Operand> operands;
+  std::span<const ap_scalar> scalars;
+};
+
+// Queues a program on the selected device or, as a counted fallback, on the CPU provider.
+void launch(Devices& devices, const Launch& work);
+
+}  // namespace arrayport::device

@@ -1,0 +1,43 @@
+#include "device/ledger.hpp"
+
+#include <algorithm>
+
+namespace arrayport::device {
+
+void Ledger::take_bytes(std::uint64_t bytes) {
+  statistics.bytes_in_use += bytes;
+  statistics.peak_bytes = std::max(statistics.peak_bytes, statistics.bytes_in_use);
+}
+
+void Ledger::count_fallback(const Fallback& fallback) {
+  if (policy_ == FallbackPolicy::error) {
+    throw Error(ErrorCode::fallback_refused, fallback.operation, ": would leave the device (",
+                fallback.reason, "), and the fallback policy is \"error\"");
+  }
+  statistics.fallbacks += fallback.count;
+  const auto [entry, is_first] = fallbacks_.try_emplace(fallback.operation, fallback);
+  if (!is_first) {
+    entry->second.count += fallback.count;
+    entry->second.bytes += fallback.bytes;
+  } else if (policy_ == FallbackPolicy::warn && hooks_.warn) {
+    hooks_.warn(fallback);
+  }
+}
+
+std::vector<Fallback> Ledger::fallbacks() const {
+  std::vector<Fallback> ranked;
+  ranked.reserve(fallbacks_.size());
+  for (const auto& [operation, fallback] : fallbacks_) ranked.push_back(fallback);
+  std::stable_sort(ranked.begin(), ranked.end(),
+                   [](const Fallback& a, const Fallback& b) { return a.bytes > b.bytes; });
+  return ranked;
+}
+
+void Ledger::reset() {
+  const std::uint64_t in_use = statistics.bytes_in_use;
+  statistics = {};
+  take_bytes(in_use);
+  fallbacks_.clear();
+}
+
+}  // namespace arrayport::device

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "arrayport/sdk/program_check.hpp"
+#include "device/context.hpp"
+
+namespace arrayport::device {
+
+// A device's answer to one program.
+struct Plan {
+  std::string key;
+  sdk::Signature signature;
+  ap_plan* handle = nullptr;  // null if the device declined
+  std::uint64_t workspace_bytes = 0;
+  std::string why_declined;
+};
+
+// The most recently used plans, found by the structure of their programs.
+class PlanCache {
+ public:
+  explicit PlanCache(Context& context) : context_(context) {}
+  PlanCache(const PlanCache&) = delete;
+  PlanCache& operator=(const PlanCache&) = delete;
+  ~PlanCache() { clear(); }
+
+  // Valid until the next call.
+  const Plan& find(const ap_program& program);
+
+  void clear() noexcept;
+
+ private:
+  void prepare(const ap_program& program, Plan& plan);
+  void drop_oldest() noexcept;
+
+  Context& context_;
+  std::list<Plan> plans_;  // newest first
+  std::unordered_map<std::string_view, std::list<Plan>::iterator> by_key_;
+};
+
+}  // namespace arrayport::device

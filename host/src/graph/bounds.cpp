@@ -1,0 +1,120 @@
+#include "graph/bounds.hpp"
+
+#include <algorithm>
+
+#include "graph/schedule.hpp"
+
+namespace arrayport::graph {
+namespace {
+
+constexpr std::uint32_t max_operations = 256;
+constexpr std::size_t max_held_pending = 1024;
+// Pending values may keep this many times their own size alive, and a little more.
+constexpr std::uint64_t max_pinned_ratio = 3;
+constexpr std::uint64_t pinned_allowance = std::uint64_t{1} << 20;
+
+// Counts the operations under `node` that this walk has not met, and corrects their depths.
+std::uint32_t measure(Node& node, std::uint64_t walk) {
+  if (node.input_count == 0 || node.walk == walk) return 0;
+  node.walk = walk;
+  node.depth = 0;
+  std::uint32_t operations = 1;
+  for (Node* input : node.inputs()) {
+    operations += measure(*input, walk);
+    node.depth = std::max(node.depth, input->depth + 1);
+  }
+  return operations;
+}
+
+// Whether `node` has more than `budget` operations of its own, above the values that are held.
+bool outgrows(const Node& node, int& budget) {
+  if (node.input_count == 0) return false;
+  const auto inputs = node.inputs();
+  return --budget < 0 || std::any_of(inputs.begin(), inputs.end(), [&](const Node* input) {
+    return input->holders == 0 && outgrows(*input, budget);
+  });
+}
+
+template <class Predicate>
+Nodes held_where(Graph& graph, Predicate predicate) {
+  Nodes nodes;
+  for (Node& node : graph.held_pending()) {
+    if (!node.refuted && predicate(node)) nodes.push_back(&node);
+  }
+  return nodes;
+}
+
+template <class Predicate>
+bool reads(Node& node, const Predicate& is_source, std::uint64_t walk) {
+  if (node.kind == Kind::stored) return is_source(node);
+  if (node.walk != walk) {
+    const auto inputs = node.inputs();
+    node.note = std::any_of(inputs.begin(), inputs.end(),
+                            [&](Node* input) { return reads(*input, is_source, walk); });
+    node.walk = walk;
+  }
+  return node.note != 0;
+}
+
+// The held values that read a stored node for which `is_source` holds.
+template <class Predicate>
+Nodes readers(Graph& graph, const Predicate& is_source) {
+  const std::uint64_t walk = graph.start_walk();
+  return held_where(graph, [&](Node& node) { return reads(node, is_source, walk); });
+}
+
+void bound_pinned_memory(Graph& graph) {
+  if (graph.pinned_bytes() <= pinned_allowance ||
+      (graph.pinned_bytes() - pinned_allowance) / max_pinned_ratio <= graph.held_pending_bytes()) {
+    return;
+  }
+  store(graph, readers(graph, [](const Node& source) { return source.holders == 0; }));
+}
+
+}  // namespace
+
+void bound_size(Graph& graph, Node& argument) {
+  if (std::max(argument.depth, argument.weight) < max_operations) return;
+  // The estimates stay as they were when something beneath is stored.
+  argument.weight = measure(argument, graph.start_walk());
+  if (argument.weight < max_operations * 3 / 4) return;
+
+  // A small value that nothing reads yet is likely the interpreter's temporary, half way through a
+  // statement. Leaving those pending puts the cut at the variables that a loop carries.
+  store(graph, held_where(graph, [](const Node& node) {
+          int budget = max_operations / 8;
+          return node.input_count > 0 && !node.is_view_of_stored() &&
+                 (node.consumers > 0 || outgrows(node, budget));
+        }));
+  argument.weight = measure(argument, graph.start_walk());
+}
+
+void bound_holdings(Graph& graph) {
+  if (graph.held_pending().size() > max_held_pending) {
+    store(graph, held_where(graph, [](const Node&) { return true; }));
+  }
+  bound_pinned_memory(graph);
+}
+
+void store_held(Graph& graph) {
+  // Views go last: what they show may be stored by then.
+  store(graph, held_where(graph, [](const Node& node) { return node.kind != Kind::view; }));
+  store(graph, held_where(graph, [](const Node& node) { return !node.is_view_of_stored(); }));
+  bound_pinned_memory(graph);
+}
+
+bool make_private(Graph& graph, Node& node) {
+  if (node.holders > 1 || node.data->is_borrowed()) return false;
+  if (node.references == 1) return true;
+  const Nodes others = readers(graph, [&](const Node& source) { return &source == &node; });
+  // Their elements are written once here and, if they are the value assigned, once more.
+  std::uint64_t room = node.bytes() / 2;
+  for (const Node* other : others) {
+    if (other->bytes() > room) return false;
+    room -= other->bytes();
+  }
+  store(graph, others);
+  return node.references == 1;
+}
+
+}  // namespace arrayport::graph

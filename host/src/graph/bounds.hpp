@@ -1,0 +1,24 @@
+// When pending values are stored without being asked for.
+#pragma once
+
+#include "graph/graph.hpp"
+
+namespace arrayport::graph {
+
+// Call it on each argument before recording an operation. If the graph under it has grown too
+// large, this stores values that the user holds, so that a loop is cut at the same place every
+// time.
+void bound_size(Graph& graph, Node& argument);
+
+// Call it before recording an operation. Bounds the number of pending values, and the memory that
+// only they keep alive.
+void bound_holdings(Graph& graph);
+
+// Stores every held value but views of stored ones.
+void store_held(Graph& graph);
+
+// Tries to leave a stored node with one holder and no other reference, by storing the pending
+// values that read it. Does nothing if that would cost more than a copy of the node.
+bool make_private(Graph& graph, Node& node);
+
+}  // namespace arrayport::graph

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "device/data.hpp"
+
+namespace arrayport::graph {
+
+// The word that kernels raise. It is kept while it stays lowered, so it seldom needs writing.
+class Flag {
+ public:
+  device::Data& lowered(device::Memory& memory) {
+    if (!data_ || !is_lowered_) {
+      data_ = std::make_unique<device::Data>(sizeof(Word));
+      constexpr Word zero = 0;
+      memory.context().write(data_->to_write(memory)->handle(), 0,
+                             std::as_bytes(std::span(&zero, 1)));
+    }
+    is_lowered_ = false;  // for all that is known, until it is read
+    return *data_;
+  }
+
+  // Waits for the kernel that was last given the flag.
+  bool was_raised() {
+    Word word = 0;
+    data_->peek(0, std::as_writable_bytes(std::span(&word, 1)));
+    is_lowered_ = word == 0;
+    return !is_lowered_;
+  }
+
+  void release() { data_.reset(); }
+
+ private:
+  using Word = std::uint32_t;
+
+  std::unique_ptr<device::Data> data_;
+  bool is_lowered_ = false;
+};
+
+}  // namespace arrayport::graph

@@ -1,0 +1,182 @@
+#include "graph/fusion.hpp"
+
+#include <algorithm>
+
+namespace arrayport::graph {
+namespace {
+
+constexpr double max_instructions = 1500;
+constexpr std::size_t max_by_products = 6;
+// From here up, a launch costs less than one more operation per element.
+constexpr Extent large_kernel = 1 << 14;
+
+bool contains(const Nodes& nodes, const Node* node) {
+  return std::find(nodes.begin(), nodes.end(), node) != nodes.end();
+}
+
+}  // namespace
+
+Fusion::Fusion(Graph& graph, const Strided& walk, std::size_t reduced_rank)
+    : kernel_(walk.extents, reduced_rank),
+      count_(walk.count()),
+      whole_(kernel_.intern(walk.access)),
+      walk_(graph.start_walk()),
+      device_(graph.devices.selected().context) {}
+
+sdk::Value Fusion::root(Node& node) {
+  roots_.push_back(&node);
+  const Visit* known = find(node, whole_);
+  return known != nullptr ? known->value : visit(node, whole_);
+}
+
+sdk::Value Fusion::value(Node& node, Kernel::AccessId access) {
+  if (node.kind == Kind::constant) access = whole_;
+  if (Visit* known = find(node, access)) {
+    ++known->reads;
+    return known->value;
+  }
+  if (!node.is_stored() && !node.refuted) {
+    const bool is_read_another_way = node.walk == walk_;
+    const bool is_by_product = access == whole_ && node.count() == count_;
+    if (node.kind == Kind::fold || (is_read_another_way && node.cost > cost::cheap) ||
+        (node.holders > 0 && node.computed_before && !is_by_product)) {
+      return require(node);
+    }
+  }
+  return visit(node, access);
+}
+
+sdk::Value Fusion::visit(Node& node, Kernel::AccessId access) {
+  const ap_program before = kernel_.program();
+  const sdk::Value result = emit(node, access);
+
+  bool repeats_work = node.computed_before;
+  if (!node.is_stored()) {
+    for (const Node* input : node.inputs()) {
+      repeats_work |= input->walk == walk_ && visits_[input->note - 1].repeats_work;
+    }
+  }
+  visits_.push_back({&node, access, result, 1, repeats_work, node.walk == walk_ ? node.note : 0});
+  node.walk = walk_;
+  node.note = static_cast<std::uint32_t>(visits_.size());
+
+  if (node.input_count > 0 && !node.is_stored()) {
+    const double share = fullness(before, 1);
+    if (share <= 1 && share > best_cut_fullness_ && !contains(roots_, &node)) {
+      best_cut_ = &node;
+      best_cut_fullness_ = share;
+    }
+  }
+  return result;
+}
+
+sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
+  if (node.is_stored()) {
+    return kernel_.with_operand(AP_OP_LOAD, node.type, {}, node.data.get(), access);
+  }
+  if (node.refuted) return require(node);
+  switch (node.kind) {
+    case Kind::constant: return kernel_.scalar(node.type, node.scalar);
+    case Kind::position: return kernel_.with_operand(AP_OP_INDEX, node.type, {}, nullptr, access);
+    case Kind::draw: return emit_draw(node, access);
+    case Kind::view: return emit_view(node, access);
+    case Kind::gather: return emit_gather(node, access);
+    default: break;
+  }
+  std::array<sdk::Value, 3> args{};
+  for (std::size_t k = 0; k < node.input_count; ++k) {
+    args.at(k) = broadcast_input(*node.input.at(k), node.count(), access);
+  }
+  if (node.kind == Kind::apply)
+    return kernel_.add(node.opcode, node.type, {args[0], args[1], args[2]});
+  kernel_.flag(args[1]);
+  return args[0];
+}
+
+sdk::Value Fusion::emit_view(Node& node, Kernel::AccessId access) {
+  Node& source = *node.input[0];
+  if (node.map->repeats() && is_worth_storing_before_broadcast(source)) return require(source);
+  const auto inner = kernel_.through(access, *node.map);
+  return inner ? value(source, *inner) : require(node);
+}
+
+sdk::Value Fusion::emit_gather(Node& node, Kernel::AccessId access) {
+  Node& source = *node.input[0];
+  const sdk::Value index = value(*node.input[1], access);
+  if (source.is_stored()) {
+    return kernel_.gather(node.type, index, source.data.get(), 0, source.count());
+  }
+  if (source.is_view_of_stored() && source.map->is_contiguous()) {
+    return kernel_.gather(node.type, index, source.input[0]->data.get(), source.map->access.offset,
+                          source.count());
+  }
+  return require(source);
+}
+
+sdk::Value Fusion::emit_draw(Node& node, Kernel::AccessId access) {
+  const auto [seed, first] = node.scalar.words;
+  if (!seed_ || seed_->first != seed) {
+    seed_ = {seed, kernel_.scalar(ElementType::u64, sdk::to_scalar(seed))};
+  }
+  return kernel_.with_operand(node.opcode, node.type, {seed_->second}, nullptr, access,
+                              static_cast<std::int64_t>(first));
+}
+
+sdk::Value Fusion::broadcast_input(Node& node, Extent count, Kernel::AccessId access) {
+  if (node.count() == count || node.kind == Kind::constant) return value(node, access);
+  return is_worth_storing_before_broadcast(node) ? require(node) : value(node, kernel_.still());
+}
+
+bool Fusion::is_worth_storing_before_broadcast(const Node& node) const {
+  return !node.is_stored() && node.cost > (count_ >= large_kernel ? 0 : cost::cheap);
+}
+
+sdk::Value Fusion::require(Node& node) {
+  met_refuted_ |= node.refuted;
+  if (!contains(prerequisites_, &node)) prerequisites_.push_back(&node);
+  return 0;
+}
+
+Fusion::Visit* Fusion::find(const Node& node, Kernel::AccessId access) {
+  for (std::uint32_t at = node.walk == walk_ ? node.note : 0; at != 0; at = visits_[at - 1].next) {
+    if (visits_[at - 1].access == access) return &visits_[at - 1];
+  }
+  return nullptr;
+}
+
+// How much of the tightest limit has been used since the program was `from`.
+double Fusion::fullness(const ap_program& from, std::size_t more_operands) const {
+  const ap_program now = kernel_.program();
+  return std::max(
+      {(now.instruction_count - from.instruction_count) / max_instructions,
+       static_cast<double>(now.operand_count - from.operand_count + more_operands) /
+           device_.max_operands(),
+       static_cast<double>(now.scalar_count - from.scalar_count) / device_.max_scalars()});
+}
+
+Fusion::ByProducts Fusion::by_products() const {
+  ByProducts chosen;
+  for (auto visit = visits_.rbegin(); visit != visits_.rend(); ++visit) {
+    Node& node = *visit->node;
+    if (node.cost == 0 || node.is_stored()) continue;
+    const bool is_read_elsewhere = node.consumers > visit->reads;
+    const std::uint32_t worth = visit->repeats_work ? cost::cheap + 1 : cost::expensive;
+    const bool is_wanted =
+        (node.holders > 0 && visit->repeats_work) || (is_read_elsewhere && node.cost >= worth);
+    if (!is_wanted || visit->access != whole_ || node.count() != count_ ||
+        contains(roots_, &node)) {
+      continue;
+    }
+    if (chosen.size() == max_by_products || !fits(chosen.size() + 1)) break;
+    chosen.emplace_back(&node, visit->value);
+  }
+  return chosen;
+}
+
+void Fusion::mark_computed() const {
+  for (const Visit& visit : visits_) {
+    if (visit.node->cost > 0 && !visit.node->is_stored()) visit.node->computed_before = true;
+  }
+}
+
+}  // namespace arrayport::graph

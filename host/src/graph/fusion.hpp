@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "graph/graph.hpp"
+#include "graph/kernel.hpp"
+
+namespace arrayport::graph {
+
+// Writes pending nodes into one kernel, by pushing each view down to the loads beneath it. What
+// cannot or should not be computed in that kernel becomes a prerequisite, to be stored first; the
+// kernel is then of no use, and the caller tries again.
+class Fusion {
+ public:
+  // The kernel's space is that of `walk`, which gives the order in which whole values are read.
+  Fusion(Graph& graph, const Strided& walk, std::size_t reduced_rank);
+
+  Kernel& kernel() { return kernel_; }
+  Kernel::AccessId whole() const { return whole_; }
+
+  // The value of `node`, which has one element for each point, or only one. A root is computed
+  // here, even if an input in its place would have been stored first.
+  sdk::Value root(Node& node);
+  sdk::Value input(Node& node) { return broadcast_input(node, count_, whole_); }
+
+  const Nodes& prerequisites() const { return prerequisites_; }
+  bool met_refuted() const { return met_refuted_; }
+
+  // Whether the device's limits leave room for that many more operands.
+  bool fits(std::size_t more_operands) const { return fullness({}, more_operands) <= 1; }
+  // The node whose storing would take the most out of a kernel that does not fit.
+  Node* best_cut() const { return best_cut_; }
+
+  // The nodes computed on the way that are worth storing too.
+  using ByProducts = boost::container::small_vector<std::pair<Node*, sdk::Value>, 4>;
+  ByProducts by_products() const;
+  void mark_computed() const;
+
+ private:
+  struct Visit {
+    Node* node;
+    Kernel::AccessId access;
+    sdk::Value value;
+    std::uint32_t reads;
+    bool repeats_work;   // it, or something under it, has been computed before
+    std::uint32_t next;  // the same node through another access, or 0
+  };
+
+  sdk::Value value(Node& node, Kernel::AccessId access);
+  sdk::Value visit(Node& node, Kernel::AccessId access);
+  sdk::Value emit(Node& node, Kernel::AccessId access);
+  sdk::Value emit_view(Node& node, Kernel::AccessId access);
+  sdk::Value emit_gather(Node& node, Kernel::AccessId access);
+  sdk::Value emit_draw(Node& node, Kernel::AccessId access);
+  sdk::Value broadcast_input(Node& node, Extent count, Kernel::AccessId access);
+  sdk::Value require(Node& node);
+
+  Visit* find(const Node& node, Kernel::AccessId access);
+  bool is_worth_storing_before_broadcast(const Node& node) const;
+  double fullness(const ap_program& from, std::size_t more_operands) const;
+
+  Kernel kernel_;
+  Extent count_;
+  Kernel::AccessId whole_;
+  std::uint64_t walk_;
+  const device::Context& device_;
+  boost::container::small_vector<Visit, 32> visits_;  // inputs before their consumers
+  Nodes prerequisites_;
+  Nodes roots_;
+  bool met_refuted_ = false;
+  std::optional<std::pair<std::uint64_t, sdk::Value>> seed_;
+  Node* best_cut_ = nullptr;
+  double best_cut_fullness_ = 0;
+};
+
+}  // namespace arrayport::graph

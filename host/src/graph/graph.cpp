@@ -1,0 +1,132 @@
+#include "graph/graph.hpp"
+
+#include <utility>
+
+namespace arrayport::graph {
+
+Node* Graph::adopt(std::unique_ptr<Node> node) {
+  node->serial = serial_++;
+  for (Node* input : node->inputs()) {
+    ++input->references;
+    ++input->consumers;
+  }
+  enter(*node);
+  return node.release();
+}
+
+// The totals depend on a node's kind and holders, so each change to those goes between `leave` and
+// `enter`.
+void Graph::enter(Node& node) noexcept {
+  if (node.kind == Kind::stored) {
+    if (node.holders == 0) pinned_bytes_ += node.bytes();
+  } else if (node.holders > 0) {
+    held_pending_.push_back(node);
+    held_pending_bytes_ += node.bytes();
+  }
+}
+
+void Graph::leave(Node& node) noexcept {
+  if (node.kind == Kind::stored) {
+    if (node.holders == 0) pinned_bytes_ -= node.bytes();
+  } else if (node.holders > 0) {
+    held_pending_.erase(held_pending_.iterator_to(node));
+    held_pending_bytes_ -= node.bytes();
+  }
+}
+
+void Graph::hold(Node& node) {
+  keep(node);
+  if (node.holders > 0) {
+    ++node.holders;
+    return;
+  }
+  leave(node);
+  node.holders = 1;
+  enter(node);
+}
+
+void Graph::let_go(Node& node) noexcept {
+  lose_holder(node);
+  drop(node);
+}
+
+void Graph::lose_holder(Node& node) noexcept {
+  if (node.holders > 1) {
+    --node.holders;
+    return;
+  }
+  leave(node);
+  node.holders = 0;
+  enter(node);
+}
+
+void Graph::drop(Node& node) noexcept {
+  Node* to_free = nullptr;
+  unreference(node, to_free);
+  free_all(to_free);
+}
+
+void Graph::set_recipe(Node& node, std::unique_ptr<Recipe> recipe) {
+  for (Node* argument : recipe->arguments) keep(*argument);
+  Node* to_free = nullptr;
+  forget_recipe(node, to_free);
+  node.recipe = std::move(recipe);
+  free_all(to_free);
+}
+
+void Graph::set_successor(Node& node, Node& successor) {
+  hold(successor);
+  node.successor = &successor;
+  if (!node.guarded) return;
+  node.refuted = true;
+  Node* to_free = nullptr;
+  detach(node, to_free);
+  free_all(to_free);
+}
+
+void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
+  leave(node);
+  node.kind = Kind::stored;
+  node.data = std::move(data);
+  node.map.reset();
+  node.guarded = node.computed_before = false;
+  node.cost = node.depth = node.weight = 0;
+  enter(node);
+  Node* to_free = nullptr;
+  detach(node, to_free);
+  free_all(to_free);
+}
+
+// Dead nodes are chained, not freed by recursion, so that no graph can overflow the stack.
+void Graph::unreference(Node& node, Node*& to_free) noexcept {
+  if (--node.references == 0) node.next_to_free = std::exchange(to_free, &node);
+}
+
+void Graph::detach(Node& node, Node*& to_free) noexcept {
+  for (Node* input : node.inputs()) {
+    --input->consumers;
+    unreference(*input, to_free);
+  }
+  node.input_count = 0;
+  forget_recipe(node, to_free);
+}
+
+void Graph::forget_recipe(Node& node, Node*& to_free) noexcept {
+  if (!node.recipe) return;
+  for (Node* argument : node.recipe->arguments) unreference(*argument, to_free);
+  node.recipe.reset();
+}
+
+void Graph::free_all(Node* to_free) noexcept {
+  while (to_free != nullptr) {
+    const std::unique_ptr<Node> node(std::exchange(to_free, to_free->next_to_free));
+    leave(*node);
+    detach(*node, to_free);
+    if (node->successor != nullptr) {
+      lose_holder(*node->successor);
+      unreference(*node->successor, to_free);
+    }
+  }
+}
+
+}  // namespace arrayport::graph

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <boost/intrusive/list.hpp>
+#include <cstdint>
+#include <memory>
+#include <mutex>
+
+#include "arrayport/runtime.hpp"
+#include "device/devices.hpp"
+#include "graph/flag.hpp"
+#include "graph/node.hpp"
+
+namespace arrayport::graph {
+
+// All the state of one runtime, and the lifetimes of its nodes. Callers hold `mutex`.
+class Graph {
+ public:
+  Graph(Config config, Hooks hooks) : devices(std::move(config), std::move(hooks)) {}
+
+  std::recursive_mutex mutex;
+  device::Devices devices;
+  Flag flag;
+  RandomState random;
+  unsigned open_operations = 0;  // how deep the current call is in composed operations
+  bool guessing = true;          // false while a refuted value is made again
+
+  // Takes in a new node, which the caller must hold before it does anything else.
+  Node* adopt(std::unique_ptr<Node> node);
+
+  void hold(Node& node);
+  void let_go(Node& node) noexcept;
+
+  void set_recipe(Node& node, std::unique_ptr<Recipe> recipe);
+  void set_successor(Node& node, Node& successor);
+  // Makes a pending node a stored one.
+  void fill(Node& node, std::unique_ptr<device::Data> data) noexcept;
+
+  // A reference that is neither a holder's nor a consumer's.
+  static void keep(Node& node) noexcept { ++node.references; }
+  void drop(Node& node) noexcept;
+
+  // The pending nodes that have holders, oldest first.
+  boost::intrusive::list<Node>& held_pending() { return held_pending_; }
+  std::uint64_t held_pending_bytes() const { return held_pending_bytes_; }
+  // Of stored nodes that have no holder: only pending work keeps them alive.
+  std::uint64_t pinned_bytes() const { return pinned_bytes_; }
+
+  std::uint64_t next_serial() const { return serial_; }
+  std::uint64_t start_walk() { return ++walk_; }
+
+ private:
+  void enter(Node& node) noexcept;
+  void leave(Node& node) noexcept;
+  void lose_holder(Node& node) noexcept;
+  static void unreference(Node& node, Node*& to_free) noexcept;
+  static void detach(Node& node, Node*& to_free) noexcept;
+  static void forget_recipe(Node& node, Node*& to_free) noexcept;
+  void free_all(Node* to_free) noexcept;
+
+  boost::intrusive::list<Node> held_pending_;
+  std::uint64_t held_pending_bytes_ = 0;
+  std::uint64_t pinned_bytes_ = 0;
+  std::uint64_t serial_ = 0;
+  std::uint64_t walk_ = 0;
+};
+
+// Keeps nodes alive while work on others may let go of them.
+class Kept {
+ public:
+  Kept(Graph& graph, Nodes nodes) : graph_(graph), nodes_(std::move(nodes)) {
+    for (Node* node : nodes_) Graph::keep(*node);
+  }
+  Kept(const Kept&) = delete;
+  Kept& operator=(const Kept&) = delete;
+  ~Kept() {
+    for (Node* node : nodes_) graph_.drop(*node);
+  }
+
+  const Nodes& nodes() const { return nodes_; }
+
+ private:
+  Graph& graph_;
+  Nodes nodes_;
+};
+
+}  // namespace arrayport::graph

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <optional>
+
+#include "arrayport/sdk/program.hpp"
+#include "device/launch.hpp"
+#include "graph/strided.hpp"
+
+namespace arrayport::graph {
+
+// A program with its index space and its arguments, as it is being written.
+class Kernel {
+ public:
+  // Accesses are kept here, so that a split of the space reaches all of them.
+  using AccessId = std::uint32_t;
+
+  // The first `reduced_rank` axes are folded.
+  Kernel(Extents extents, std::size_t reduced_rank);
+
+  const Extents& extents() const { return extents_; }
+  std::size_t reduced_rank() const { return reduced_rank_; }
+  ap_program program() const { return code_.program(); }
+  bool has_flag() const { return flag_slot_.has_value(); }
+
+  AccessId intern(const Access& access);
+  // Walks the axes from `first_axis` on in order, and stands still along the others.
+  AccessId in_order(std::size_t first_axis);
+  // Element 0 everywhere.
+  AccessId still() { return in_order(extents_.size()); }
+  // Where `access` leads through `map`, if some splitting of the space makes that strided.
+  std::optional<AccessId> through(AccessId access, const Strided& map);
+
+  sdk::Value add(unsigned opcode, ElementType type, std::initializer_list<sdk::Value> args) {
+    return code_.add(opcode, type, args);
+  }
+  sdk::Value scalar(ElementType type, ap_scalar value);
+  // An instruction on a new operand, whose positions are `shift` past those of `access`.
+  sdk::Value with_operand(unsigned opcode, ElementType type, std::initializer_list<sdk::Value> args,
+                          device::Data* data, AccessId access, std::int64_t shift = 0);
+  sdk::Value gather(ElementType type, sdk::Value index, device::Data* data, std::int64_t offset,
+                    Extent length);
+  void flag(sdk::Value condition);
+
+  // `flag` is needed if the kernel has one.
+  void launch(device::Devices& devices, device::Data* flag) const;
+
+ private:
+  struct Binding {
+    device::Data* data;
+    AccessId access;
+    std::int64_t shift;
+    Extent length;
+  };
+
+  Extents extents_;
+  std::size_t reduced_rank_;
+  sdk::ProgramBuilder code_;
+  boost::container::small_vector<Access, 4> accesses_;
+  boost::container::small_vector<Binding, 8> bindings_;
+  boost::container::small_vector<ap_scalar, 16> scalars_;
+  std::optional<unsigned> flag_slot_;
+};
+
+}  // namespace arrayport::graph

@@ -1,0 +1,151 @@
+#include "graph/record.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "arrayport/sdk/checked_size.hpp"
+#include "arrayport/sdk/program.hpp"
+#include "graph/sign.hpp"
+
+namespace arrayport::graph {
+namespace {
+
+std::uint32_t cost_of(const Node& node) {
+  switch (node.kind) {
+    case Kind::position: return 1;
+    case Kind::gather: return cost::cheap + 1;
+    case Kind::draw: return cost::expensive;
+    case Kind::apply: break;
+    default: return 0;
+  }
+  switch (node.opcode) {
+    case AP_OP_divide:
+    case AP_OP_sqrt: return 2;
+    case AP_OP_abs: return is_complex(node.input[0]->type) ? cost::cheap + 1 : 1;
+    case AP_OP_power:
+    case AP_OP_mod:
+    case AP_OP_rem:
+    case AP_OP_atan2:
+    case AP_OP_hypot:
+    case AP_OP_arg: return cost::expensive;
+    default: return node.opcode > AP_OP_sqrt ? cost::expensive : 1;  // the table ends in functions
+  }
+}
+
+void take_estimates_from_inputs(Node& node) {
+  const bool is_leaf = node.input_count == 0;
+  node.cost = cost_of(node);
+  node.weight = is_leaf ? 0 : 1;
+  for (Node* input : node.inputs()) {
+    node.guarded |= input->guarded;
+    node.refuted |= input->refuted;
+    node.depth = std::max(node.depth, input->depth + 1);
+    if (!std::exchange(input->claimed, true)) node.weight += input->weight;
+    // A fold and a gathered array are stored before they are read.
+    const bool is_read_stored =
+        input->kind == Kind::fold || (node.kind == Kind::gather && input == node.input[0]);
+    if (!is_read_stored) node.cost = std::min(node.cost + input->cost, cost::most);
+  }
+}
+
+std::unique_ptr<Node> start(Kind kind, ElementType type, const Shape& shape,
+                            std::initializer_list<Node*> inputs = {}) {
+  sdk::byte_length(type, shape.count());
+  auto node = std::make_unique<Node>(kind, type, shape);
+  for (Node* input : inputs) node->input.at(node->input_count++) = input;
+  return node;
+}
+
+// An empty array is stored from the start, so no kernel ever meets one.
+Node* finish(Graph& graph, std::unique_ptr<Node> node) {
+  if (node->count() == 0) {
+    return record_stored(graph, node->type, node->shape, std::make_unique<device::Data>(0));
+  }
+  take_estimates_from_inputs(*node);
+  node->never_negative = is_never_negative(*node);
+  return graph.adopt(std::move(node));
+}
+
+}  // namespace
+
+Node* record_stored(Graph& graph, ElementType type, const Shape& shape,
+                    std::unique_ptr<device::Data> data) {
+  auto node = start(Kind::stored, type, shape);
+  node->data = std::move(data);
+  return graph.adopt(std::move(node));
+}
+
+Node* record_constant(Graph& graph, ElementType type, const Shape& shape, ap_scalar value) {
+  auto node = start(Kind::constant, type, shape);
+  node->scalar = value;
+  return finish(graph, std::move(node));
+}
+
+Node* record_position(Graph& graph, const Shape& shape) {
+  return finish(graph, start(Kind::position, ElementType::i64, shape));
+}
+
+Node* record_draw(Graph& graph, unsigned opcode, ElementType type, const Shape& shape) {
+  constexpr std::size_t block_bytes = 16;
+  // Leaves room for the positions of the largest array above the counter.
+  constexpr std::uint64_t counter_period = std::uint64_t{1} << 59;
+  auto node = start(Kind::draw, type, shape);
+  const std::uint64_t per_block = block_bytes / size_of(type);
+  node->opcode = static_cast<std::uint16_t>(opcode);
+  node->scalar = {{graph.random.seed, graph.random.counter % counter_period * per_block}};
+  graph.random.counter += (shape.count() + per_block - 1) / per_block;
+  return finish(graph, std::move(node));
+}
+
+Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map) {
+  if (source.kind == Kind::constant) {
+    return record_constant(graph, source.type, shape, source.scalar);
+  }
+  Node* base = &source;
+  if (source.kind == Kind::view && !source.refuted && shape.count() > 0) {
+    if (auto merged = compose(map, *source.map)) {
+      map = std::move(*merged);
+      base = source.input[0];
+    }
+  }
+  auto node = start(Kind::view, source.type, shape, {base});
+  node->map = std::make_unique<const Strided>(std::move(map));
+  return finish(graph, std::move(node));
+}
+
+Node* record_gather(Graph& graph, Node& source, Node& indices) {
+  return finish(graph, start(Kind::gather, source.type, indices.shape, {&source, &indices}));
+}
+
+Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
+                   std::initializer_list<Node*> inputs) {
+  auto node = start(Kind::apply, type, shape, inputs);
+  node->opcode = static_cast<std::uint16_t>(opcode);
+  return finish(graph, std::move(node));
+}
+
+Node* record_guard(Graph& graph, Node& value, Node& failure) {
+  auto node = start(Kind::guard, value.type, value.shape, {&value, &failure});
+  node->guarded = true;
+  return finish(graph, std::move(node));
+}
+
+Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
+                  FoldExtents extents) {
+  const auto inner = static_cast<std::int64_t>(extents.inner);
+  Strided walk{{extents.reduced}, {0, {inner}}};
+  // Not by add_axis, which could merge a kept axis into the reduced one.
+  for (const auto& [extent, stride] :
+       {std::pair{extents.inner, std::int64_t{1}},
+        std::pair{extents.outer, inner * static_cast<std::int64_t>(extents.reduced)}}) {
+    if (extent == 1) continue;
+    walk.extents.push_back(extent);
+    walk.access.strides.push_back(stride);
+  }
+  auto node = start(Kind::fold, input.type, shape, {&input});
+  node->opcode = static_cast<std::uint16_t>(opcode);
+  node->map = std::make_unique<const Strided>(std::move(walk));
+  return finish(graph, std::move(node));
+}
+
+}  // namespace arrayport::graph

@@ -1,0 +1,37 @@
+// Makes nodes. Types and shapes are already settled here, and nothing is computed.
+// The caller holds each result before it does anything else with the graph.
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+
+#include "graph/graph.hpp"
+
+namespace arrayport::graph {
+
+Node* record_stored(Graph& graph, ElementType type, const Shape& shape,
+                    std::unique_ptr<device::Data> data);
+Node* record_constant(Graph& graph, ElementType type, const Shape& shape, ap_scalar value);
+// i64, counted from 0.
+Node* record_position(Graph& graph, const Shape& shape);
+// Reserves its counters now, so that it does not matter when it is computed.
+Node* record_draw(Graph& graph, unsigned opcode, ElementType type, const Shape& shape);
+
+Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map);
+// `indices` is i64, counted from 0. `source` is not empty unless `indices` is.
+Node* record_gather(Graph& graph, Node& source, Node& indices);
+
+Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
+                   std::initializer_list<Node*> inputs);
+Node* record_guard(Graph& graph, Node& value, Node& failure);
+
+// An input seen as inner x reduced x outer, of which the middle, at least 1 long, is folded.
+struct FoldExtents {
+  Extent inner;
+  Extent reduced;
+  Extent outer;
+};
+Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
+                  FoldExtents extents);
+
+}  // namespace arrayport::graph

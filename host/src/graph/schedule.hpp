@@ -1,0 +1,23 @@
+// Turns pending nodes into launches.
+#pragma once
+
+#include <string>
+
+#include "graph/graph.hpp"
+
+namespace arrayport::graph {
+
+// Leaves each node stored, in a buffer of its own, or refuted.
+void store(Graph& graph, Nodes nodes);
+
+// Writes the elements of `value`, or its one element, to the positions of `region` in `target`.
+// `value` is not guarded, and does not read `target`.
+void write(Graph& graph, device::Data& target, const Strided& region, Node& value);
+
+// Whether any element of an unguarded logical node is true. Waits for the answer.
+bool is_true_anywhere(Graph& graph, Node& condition);
+
+// The kernels that `store` would launch.
+std::string explain(Graph& graph, Node& node);
+
+}  // namespace arrayport::graph

@@ -1,0 +1,61 @@
+#include "graph/sign.hpp"
+
+#include <algorithm>
+
+#include "arrayport/sdk/program.hpp"
+
+namespace arrayport::graph {
+namespace {
+
+// NaN unless the node is a real floating constant.
+double constant_or_nan(const Node& node) {
+  if (node.kind == Kind::constant) {
+    if (node.type == ElementType::f64) return sdk::from_scalar<double>(node.scalar);
+    if (node.type == ElementType::f32) return sdk::from_scalar<float>(node.scalar);
+  }
+  return std::numeric_limits<double>::quiet_NaN();
+}
+
+bool holds_for(const Node* node) {
+  return node->never_negative || node->type == ElementType::logical ||
+         kind(node->type) == ElementKind::unsigned_integer;
+}
+
+bool holds_for_application(const Node& node) {
+  const auto inputs = node.inputs();
+  const bool for_all_inputs = std::all_of(inputs.begin(), inputs.end(), holds_for);
+  switch (node.opcode) {
+    case AP_OP_abs:
+    case AP_OP_hypot:
+    case AP_OP_sqrt:
+    case AP_OP_exp:
+    case AP_OP_cosh:
+    case AP_OP_erfc: return true;
+    case AP_OP_CAST:
+    case AP_OP_SELECT:
+    case AP_OP_add:
+    case AP_OP_minimum: return for_all_inputs;
+    case AP_OP_multiply: return for_all_inputs || inputs[0] == inputs[1];
+    // Dividing by -0 changes the sign, and `maximum` passes over NaN.
+    case AP_OP_divide: return holds_for(inputs[0]) && constant_or_nan(*inputs[1]) > 0;
+    case AP_OP_maximum:
+      return for_all_inputs || constant_or_nan(*inputs[0]) >= 0 || constant_or_nan(*inputs[1]) >= 0;
+    default: return false;
+  }
+}
+
+}  // namespace
+
+bool is_never_negative(const Node& node) {
+  if (is_complex(node.type)) return false;
+  switch (node.kind) {
+    case Kind::stored: return false;
+    case Kind::constant: return constant_or_nan(node) >= 0;
+    case Kind::position: return true;
+    case Kind::draw: return node.opcode == AP_OP_UNIFORM;
+    case Kind::apply: return holds_for_application(node);
+    default: return holds_for(node.input[0]);
+  }
+}
+
+}  // namespace arrayport::graph
