@@ -1,0 +1,34 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Boost 1.81 REQUIRED COMPONENTS json)
+
+arrayport_add_plugin(cpu SOURCES
+  buffer.cpp device.cpp options.cpp
+  kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
+  program/lower.cpp program/optimize.cpp program/program_plan.cpp program/routine.cpp
+  program/schedule.cpp program/worker.cpp)
+target_include_directories(cpu_plugin PRIVATE .)
+target_link_libraries(cpu_plugin PRIVATE arrayport::reference Boost::json OpenMP::OpenMP_CXX)
+set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp
+  PROPERTIES COMPILE_OPTIONS -O3)
+
+# Compiles the vector kernels for one instruction set. They are optimised in every build type, so
+# that each shared inline function is inlined: the linker could pick a copy left out of line for
+# callers on any processor. The test cpu_isolation checks that none is left.
+function(arrayport_add_simd_level level)
+  add_library(cpu_${level} OBJECT kernels/simd/kernel_set.cpp)
+  target_compile_definitions(cpu_${level} PRIVATE AP_SIMD=${level})
+  target_compile_options(cpu_${level} PRIVATE ${ARGN}
+    -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
+  target_include_directories(cpu_${level} PRIVATE .)
+  target_link_libraries(cpu_${level} PRIVATE arrayport::reference)
+  target_link_libraries(cpu_plugin PRIVATE cpu_${level})
+endfunction()
+
+arrayport_add_simd_level(portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  arrayport_add_simd_level(sse4 -msse4.2)
+  arrayport_add_simd_level(avx2 -mavx2 -mfma -mtune=skylake)
+  arrayport_add_simd_level(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
+                           -mtune=skylake-avx512 -mprefer-vector-width=512)
+  target_link_libraries(cpu_plugin PRIVATE mvec)
+endif()

@@ -1,0 +1,122 @@
+// The provider's entry point: one device, which is the machine's processors and memory.
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "plan.hpp"
+
+namespace arrayport::cpu {
+namespace {
+
+struct Operation {
+  std::string_view name;
+  Prepare* prepare;
+};
+
+constexpr std::array operations{
+    Operation{AP_MAP, prepare_program},
+    Operation{AP_REDUCE, prepare_program},
+};
+
+std::string processor_name() {
+  std::ifstream processors("/proc/cpuinfo");
+  for (std::string line; std::getline(processors, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+std::unique_ptr<Buffer> zeroed_buffer(std::uint64_t size) {
+  auto buffer = std::make_unique<Buffer>(size);
+  std::memset(buffer->data(), 0, size);
+  return buffer;
+}
+
+// Threads share a large copy, and the page faults that it takes.
+void copy_bytes(void* target, const void* source, std::uint64_t size, int threads) {
+  constexpr std::uint64_t piece = std::uint64_t{2} << 20U;
+  if (size <= piece) {
+    std::memcpy(target, source, size);
+    return;
+  }
+#pragma omp parallel for num_threads(threads) schedule(static)
+  for (std::uint64_t at = 0; at < size; at += piece) {
+    std::memcpy(static_cast<std::byte*>(target) + at, static_cast<const std::byte*>(source) + at,
+                std::min(piece, size - at));
+  }
+}
+
+class Device {
+ public:
+  using Buffer = cpu::Buffer;
+  using Plan = cpu::Plan;
+
+  static std::vector<ap_device_info> describe() {
+    const Options options = default_options();
+    ap_device_info info{};
+    info.kind = AP_DEVICE_CPU;
+    sdk::copy_text(processor_name(), info.name);
+    sdk::copy_text(options.simd, info.architecture);
+    info.memory_bytes = info.largest_buffer_bytes = physical_memory();
+    info.element_types = (1U << AP_ELEMENT_TYPE_COUNT) - 1;
+    info.compute_units = options.threads;
+    info.max_operands = 256;
+    info.max_scalars = 1024;
+    return {info};
+  }
+
+  Device(const ap_open_options& options, sdk::Client client)
+      : context_{parse_options(options.options_json), client, sdk::Workspace<Buffer>(zeroed_buffer),
+                 sdk::Workspace<Buffer>(zeroed_buffer)} {
+    if (options.device_index != 0) {
+      throw Error(ErrorCode::invalid, "no device ", options.device_index, ": there is only 0");
+    }
+  }
+
+  static std::unique_ptr<Buffer> alloc(std::uint64_t size) {
+    return std::make_unique<Buffer>(size);
+  }
+
+  static std::unique_ptr<Buffer> import_memory(const void* memory, std::uint64_t size) {
+    return std::make_unique<Buffer>(memory, size);
+  }
+
+  void write(Buffer& buffer, std::uint64_t offset, const void* source, std::uint64_t size) const {
+    if (buffer.is_borrowed()) throw Error(ErrorCode::invalid, "write: the buffer is imported");
+    sdk::check_byte_range("write", offset, size, buffer.size());
+    copy_bytes(buffer.data() + offset, source, size, context_.options.threads);
+  }
+
+  void read(Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size) const {
+    sdk::check_byte_range("read", offset, size, buffer.size());
+    copy_bytes(target, buffer.data() + offset, size, context_.options.threads);
+  }
+
+  std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) const {
+    for (const Operation& known : operations) {
+      if (known.name == operation.name) return known.prepare(context_, operation, sizes);
+    }
+    return nullptr;
+  }
+
+  void run(const Plan& plan, const ap_arguments& arguments) { plan.run(context_, arguments); }
+
+  static void sync() {}  // every call returns with its work done
+
+  void trim() {
+    context_.workspace.trim();
+    context_.stacks.trim();
+  }
+
+ private:
+  Context context_;
+};
+
+}  // namespace
+}  // namespace arrayport::cpu
+
+ARRAYPORT_PLUGIN(arrayport::cpu::Device)

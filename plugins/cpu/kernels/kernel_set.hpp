@@ -1,0 +1,54 @@
+// How the interpreter finds a kernel.
+#pragma once
+
+#include <cstdint>
+
+#include "arrayport/element_type.hpp"
+#include "kernels/step.hpp"
+
+namespace arrayport::cpu {
+
+// A step that no instruction stands for: a plane of zeros.
+inline constexpr unsigned zero_opcode = 1U << 16U;
+
+// What a step does. AP_OP_VARIABLE is a copy.
+struct Form {
+  unsigned opcode;
+  ElementType result;
+  ElementType a = result;  // the types of the first two arguments
+  ElementType b = a;
+};
+
+// second(first(a, b), c) in one pass, rounded twice as usual; or second(c, first(a, b)).
+struct Pair {
+  unsigned first;
+  unsigned second;
+  bool first_on_the_right;
+  ElementType type;
+};
+
+// The vector kernels of one instruction set. They cover every step that moves data, and the common
+// computations. A search that finds nothing gives null.
+struct KernelSet {
+  Kernel (*find)(const Form&);
+  Kernel (*find_pair)(const Pair&);
+  void (*finish_streaming)();  // orders this thread's streamed stores before its later ones
+};
+
+#define AP_DECLARE_LEVEL(level)      \
+  namespace level {                  \
+  extern const KernelSet kernel_set; \
+  }
+AP_DECLARE_LEVEL(portable)
+AP_DECLARE_LEVEL(sse4)
+AP_DECLARE_LEVEL(avx2)
+AP_DECLARE_LEVEL(avx512)
+#undef AP_DECLARE_LEVEL
+
+// Any cast, elementwise operation or fold, one lane at a time.
+Kernel find_scalar_kernel(const Form& form);
+
+// The reference's function, for the lanes that a vector kernel leaves to it.
+double scalar_erfcinv(double a);
+
+}  // namespace arrayport::cpu

@@ -1,0 +1,122 @@
+// The reference's definitions as kernels, one lane at a time. Rare forms run here.
+#include "arrayport/reference/elementwise.hpp"
+#include "arrayport/sdk/program.hpp"
+#include "kernels/dispatch.hpp"
+#include "kernels/fold.hpp"
+#include "kernels/kernel_set.hpp"
+
+namespace arrayport::cpu {
+namespace {
+
+using reference::Complex;
+
+// The lanes of one value, whose planes start at `ids`.
+template <class T>
+class Lanes {
+ public:
+  static constexpr std::size_t planes = Complex<T> ? 2 : 1;
+
+  Lanes(const Tile& tile, const PlaneId* ids)
+      : real_(tile.planes[ids[0]]), imaginary_(tile.planes[ids[planes - 1]]) {}
+
+  T operator[](std::int64_t lane) const {
+    if constexpr (Complex<T>) {
+      return {part(real_, lane * real_.stride), part(imaginary_, lane * imaginary_.stride)};
+    } else {
+      return part(real_, lane * real_.stride);
+    }
+  }
+
+  void set(std::int64_t lane, T value) const {
+    if constexpr (Complex<T>) {
+      part(real_, lane) = value.real();
+      part(imaginary_, lane) = value.imag();
+    } else {
+      part(real_, lane) = value;
+    }
+  }
+
+ private:
+  static auto& part(const Plane& plane, std::int64_t index) {
+    return static_cast<Native<part_type(element_type_of<T>)>*>(plane.data)[index];
+  }
+
+  Plane real_;
+  Plane imaginary_;
+};
+
+template <auto Function, class A>
+void unary(const Step& step, const Tile& tile) {
+  const Lanes<A> a(tile, step.in.data());
+  const Lanes<decltype(Function(A{}))> result(tile, step.out.data());
+  for (std::int64_t k = 0, lanes = tile.lanes; k < lanes; ++k) result.set(k, Function(a[k]));
+}
+
+template <auto Function, class A, class B>
+void binary(const Step& step, const Tile& tile) {
+  const Lanes<A> a(tile, step.in.data());
+  const Lanes<B> b(tile, step.in.data() + Lanes<A>::planes);
+  const Lanes<decltype(Function(A{}, B{}))> result(tile, step.out.data());
+  for (std::int64_t k = 0, lanes = tile.lanes; k < lanes; ++k) result.set(k, Function(a[k], b[k]));
+}
+
+template <class F>
+void fold(const Step& step, const Tile& tile) {
+  using Total = typename F::Total;
+  const Lanes<typename F::Element> a(tile, step.in.data());
+  const Cursor& cursor = tile.cursors[step.slot];
+  auto* totals = first_element<Total>(tile, cursor);
+  const std::int64_t lanes = tile.lanes;
+  if (cursor.lane_stride != 0) {
+    for (std::int64_t k = 0; k < lanes; ++k) totals[k] = F::combine(totals[k], Total{a[k]});
+    return;
+  }
+  Total total = *totals;
+  for (std::int64_t k = 0; k < lanes; ++k) total = F::combine(total, Total{a[k]});
+  *totals = total;
+}
+
+template <sdk::Elementwise Operation, class A, class B>
+constexpr Kernel binary_row = binary<reference::apply<Operation, A, B>, A, B>;
+
+template <sdk::Elementwise Operation, class T>
+Kernel find_row(const Form& form) {
+  constexpr sdk::ElementwiseInfo row = sdk::info(Operation);
+  if constexpr (row.accepts_wide(element_type_of<T>, ElementType::f64)) {
+    if (form.a == ElementType::f64) return binary_row<Operation, double, T>;
+    if (form.b == ElementType::f64) return binary_row<Operation, T, double>;
+  }
+  if constexpr (!row.accepts(element_type_of<T>)) {
+    return nullptr;
+  } else if constexpr (row.arity == 1) {
+    return unary<reference::apply<Operation, T>, T>;
+  } else {
+    return binary_row<Operation, T, T>;
+  }
+}
+
+Kernel find_cast(const Form& form) {
+  return with_element<Kernel>(form.a, [&]<class From>(From) {
+    return with_element<Kernel>(form.result, []<class To>(To) -> Kernel {
+      if constexpr (!Complex<To> && !Complex<From>) return unary<reference::cast<To, From>, From>;
+      return nullptr;  // complex values are cast part by part
+    });
+  });
+}
+
+}  // namespace
+
+Kernel find_scalar_kernel(const Form& form) {
+  if (form.opcode == AP_OP_CAST) return find_cast(form);
+  if (sdk::is_fold(form.opcode)) {
+    return with_fold<Kernel>(form.opcode, form.result, []<class F>(F) { return fold<F>; });
+  }
+  return with_row<Kernel>(form.opcode, [&]<class R>(R) {
+    return with_element<Kernel>(form.a == form.b ? form.a : form.result,
+                                [&]<class T>(T) { return find_row<R::value, T>(form); });
+  });
+}
+
+double scalar_erfcinv(double a) { return reference::erfcinv(a); }
+
+}  // namespace arrayport::cpu

@@ -1,0 +1,112 @@
+// Complex products, quotients and exponentials of a + bi and c + di.
+#pragma once
+
+#include <complex>
+
+#include "kernels/simd/functions.hpp"
+
+namespace arrayport::cpu::AP_SIMD {
+
+template <class V>
+Parts<V> plain_product(V a, V b, V c, V d) {
+  return {a * c - b * d, a * d + b * c};
+}
+
+// A factor as C's rule for infinite products sees it: an infinite one keeps only its direction,
+// and NaN parts become zeros.
+template <class V>
+Parts<V> direction(V a, V b) {
+  const Mask<V> is_infinite = is_inf(a) | is_inf(b);
+  const auto part = [&](V x) {
+    return is_infinite ? only(is_inf(x), flip_sign(V{} + 1, x)) : only(~is_nan(x), x);
+  };
+  return {part(a), part(b)};
+}
+
+// An infinite product that the plain formula turns into NaN + NaNi is recovered, as in C. That is
+// done in vectors too, since an iteration that diverges is soon full of infinities.
+template <class V>
+Parts<V> complex_product(V a, V b, V c, V d) {
+  const Parts<V> plain = plain_product(a, b, c, d);
+  Mask<V> lost = is_nan(plain.real) & is_nan(plain.imaginary);
+  if (!any(lost)) return plain;
+  const Mask<V> infinite = is_inf(a) | is_inf(b) | is_inf(c) | is_inf(d);
+  if (any(lost & ~infinite)) {
+    lost &= infinite | is_inf(a * c) | is_inf(b * d) | is_inf(a * d) | is_inf(b * c);
+  }
+  const Parts<V> x = direction(a, b);
+  const Parts<V> y = direction(c, d);
+  const Parts<V> found = plain_product(x.real, x.imaginary, y.real, y.imaginary);
+  return {lost ? found.real * infinity<V>() : plain.real,
+          lost ? found.imaginary * infinity<V>() : plain.imaginary};
+}
+
+template <class V, class Scalar>
+void redo_lanes(Parts<V>& result, Mask<V> mask, const Scalar& scalar) {
+  for_set_lanes(mask, [&](int k) {
+    const std::complex<Lane<V>> value = scalar(k);
+    result.real[k] = value.real();
+    result.imaginary[k] = value.imag();
+  });
+}
+
+// Smith's method, as the C library has it for parts that are far from the ends of the range.
+template <class V>
+Parts<V> complex_quotient(V a, V b, V c, V d) {
+  using Complex = std::complex<Lane<V>>;
+  const auto is_moderate = [](V x) {
+    return (abs(x) < 0x1p250) & ((abs(x) > 0x1p-250) | (x == 0));
+  };
+  const Mask<V> swaps = abs(c) < abs(d);
+  const V large = swaps ? d : c;
+  const V small = swaps ? c : d;
+  const V ratio = small / large;
+  const V divisor = small * ratio + large;
+  Parts<V> result{(swaps ? a * ratio + b : b * ratio + a) / divisor,
+                  (swaps ? b * ratio - a : b - a * ratio) / divisor};
+  const Mask<V> covered =
+      is_moderate(a) & is_moderate(b) & is_moderate(c) & is_moderate(d) & (large != 0);
+  redo_lanes(result, ~covered, [&](int k) { return Complex(a[k], b[k]) / Complex(c[k], d[k]); });
+  return result;
+}
+
+// Singles are divided in double precision, where nothing can overflow.
+template <>
+inline Parts<Vector<float>> complex_quotient(Vector<float> a, Vector<float> b, Vector<float> c,
+                                             Vector<float> d) {
+  using Complex = std::complex<float>;
+  using Wide [[gnu::vector_size(2 * vector_bytes)]] = double;
+  const Wide wa = __builtin_convertvector(a, Wide);
+  const Wide wb = __builtin_convertvector(b, Wide);
+  const Wide wc = __builtin_convertvector(c, Wide);
+  const Wide wd = __builtin_convertvector(d, Wide);
+  const Wide divisor = wc * wc + wd * wd;
+  Parts<Vector<float>> result{
+      __builtin_convertvector((wa * wc + wb * wd) / divisor, Vector<float>),
+      __builtin_convertvector((wb * wc - wa * wd) / divisor, Vector<float>)};
+  redo_lanes(result, is_nan(result.real) & is_nan(result.imaginary),
+             [&](int k) { return Complex(a[k], b[k]) / Complex(c[k], d[k]); });
+  return result;
+}
+
+template <class V>
+Parts<V> complex_exp(V a, V b) {
+  const V length = exp(a);
+  Parts<V> result{length * library::cos(b), length * library::sin(b)};
+  const Mask<V> covered = (length < infinity<V>()) & (abs(b) < infinity<V>());
+  redo_lanes(result, ~covered, [&](int k) { return std::exp(std::complex<Lane<V>>(a[k], b[k])); });
+  return result;
+}
+
+template <class T>
+Kernel find_complex(unsigned opcode) {
+  using V = Vector<T>;
+  switch (opcode) {
+    case AP_OP_multiply: return each_vector<complex_product<V>, 1, T, T, T, T>;
+    case AP_OP_divide: return each_vector<complex_quotient<V>, 1, T, T, T, T>;
+    case AP_OP_exp: return each_vector<complex_exp<V>, 1, T, T>;
+    default: return nullptr;
+  }
+}
+
+}  // namespace arrayport::cpu::AP_SIMD

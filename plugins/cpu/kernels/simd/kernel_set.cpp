@@ -1,0 +1,41 @@
+// Compiled once for each instruction set.
+#include "kernels/kernel_set.hpp"
+
+#include "kernels/simd/casts.hpp"
+#include "kernels/simd/complex.hpp"
+#include "kernels/simd/exact.hpp"
+#include "kernels/simd/folds.hpp"
+#include "kernels/simd/functions.hpp"
+#include "kernels/simd/memory.hpp"
+#include "kernels/simd/random.hpp"
+
+namespace arrayport::cpu::AP_SIMD {
+namespace {
+
+template <class T>
+Kernel find_floating(const Form& form) {
+  if (form.opcode == AP_OP_UNIFORM) return draw_uniform<T>;
+  if (form.opcode == AP_OP_NORMAL) return draw_normal<T>;
+  return is_complex(form.result) ? find_complex<T>(form.opcode) : find_function<T>(form.opcode);
+}
+
+[[gnu::flatten]] Kernel find_kernel(const Form& form) {
+  if (form.opcode == AP_OP_CAST) return find_cast(form);
+  if (const Kernel move = find_move(form)) return move;
+  if (const Kernel fold = find_fold(form)) return fold;
+  if (form.a != form.b) return nullptr;
+  if (const Kernel exact = find_exact(form)) return exact;
+  if (part_type(form.result) == ElementType::f32) return find_floating<float>(form);
+  return part_type(form.result) == ElementType::f64 ? find_floating<double>(form) : nullptr;
+}
+
+Kernel find_fused_kernel(const Pair& pair) {
+  if (pair.type == ElementType::f32) return find_pair<float>(pair);
+  return pair.type == ElementType::f64 ? find_pair<double>(pair) : nullptr;
+}
+
+}  // namespace
+
+const KernelSet kernel_set{find_kernel, find_fused_kernel, finish_streaming};
+
+}  // namespace arrayport::cpu::AP_SIMD

@@ -1,0 +1,49 @@
+// A program as steps on planes, before the planes have a place in memory.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "kernels/kernel_set.hpp"
+
+namespace arrayport::cpu {
+
+struct PlaneInfo {
+  std::uint32_t lane_bytes;
+  bool changes;  // a variable or a mask; every other plane is written by one node
+};
+
+struct Node {
+  enum class Kind : std::uint8_t {
+    pure,    // a function of its inputs and the scalars
+    source,  // reads an operand or its position
+    effect,  // writes an operand, or a plane that changes
+    label,   // the target of the jumps with its `step.slot`
+    jump,
+  };
+
+  Kind kind;
+  Form form;
+  Step step;
+  std::size_t input_count = 0;
+  std::size_t output_count = 0;
+  int cost = 1;  // very roughly, in cycles for four lanes
+
+  std::span<const PlaneId> inputs() const { return {step.in.data(), input_count}; }
+  std::span<const PlaneId> outputs() const { return {step.out.data(), output_count}; }
+};
+
+struct Listing {
+  std::vector<PlaneInfo> planes;
+  std::vector<Node> prologue;  // the same in every lane, so it runs once
+  std::vector<Node> body;
+};
+
+// Splits complex values into planes and turns blocks into masks. The program must be valid.
+Listing lower(const ap_program& program, const KernelSet& kernels);
+
+// Drops what nothing uses, moves what is uniform into the prologue, and fuses pairs of steps.
+void optimize(Listing& listing, const KernelSet& kernels);
+
+}  // namespace arrayport::cpu

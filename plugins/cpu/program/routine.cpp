@@ -1,0 +1,203 @@
+#include "program/routine.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <numeric>
+
+#include "buffer.hpp"
+#include "program/listing.hpp"
+
+namespace arrayport::cpu {
+namespace {
+
+using Kind = Node::Kind;
+
+constexpr std::int64_t plane_budget = 20 * 1024;  // of a first-level cache of 32 KiB
+constexpr std::int64_t min_tile_lanes = 128;
+constexpr std::int64_t assumed_loop_trips = 32;
+
+// The last node that needs each plane. One that enters a loop is needed until the loop ends.
+std::vector<std::size_t> find_last_uses(const Listing& listing) {
+  std::vector<std::size_t> first(listing.planes.size(), SIZE_MAX);
+  std::vector<std::size_t> last(listing.planes.size());
+  std::map<std::uint32_t, std::size_t> labels;
+  for (std::size_t at = 0; at < listing.body.size(); ++at) {
+    const Node& node = listing.body[at];
+    for (const PlaneId plane : node.inputs()) last[plane] = at;
+    for (const PlaneId plane : node.outputs()) {
+      first[plane] = std::min(first[plane], at);
+      last[plane] = at;
+    }
+    if (node.kind == Kind::label) labels[node.step.slot] = at;
+    if (node.kind != Kind::jump || !labels.contains(node.step.slot)) continue;
+    const std::size_t start = labels[node.step.slot];
+    for (std::size_t plane = 0; plane < last.size(); ++plane) {
+      if (first[plane] < start && last[plane] > start) last[plane] = at;
+    }
+  }
+  return last;
+}
+
+// Gives each plane a register: an entry of the interpreter's table of planes. Planes of one lane
+// size share a register once the earlier one is dead.
+class Allocation {
+ public:
+  struct Register {
+    std::int64_t lane_bytes;  // 0 for a load's, which only points at memory
+    bool uniform;
+  };
+
+  explicit Allocation(const Listing& listing)
+      : planes_(listing.planes), named_(planes_.size(), none), held_(planes_.size(), none) {}
+
+  const std::vector<Register>& registers() const { return registers_; }
+
+  Step place_uniform(const Node& node) {
+    for (const PlaneId plane : node.outputs()) named_[plane] = add(planes_[plane].lane_bytes, true);
+    return renamed(node);
+  }
+
+  template <class Dies>
+  Step place(const Node& node, const Dies& dies) {
+    for (const PlaneId plane : node.inputs()) {
+      if (dies(plane)) release(plane);
+    }
+    const bool is_load = node.form.opcode == AP_OP_LOAD;
+    for (const PlaneId plane : node.outputs()) {
+      if (named_[plane] != none) continue;
+      held_[plane] = take(planes_[plane].lane_bytes);
+      named_[plane] = is_load ? add(0, false) : held_[plane];
+    }
+    Step step = renamed(node);
+    for (std::size_t k = 0; is_load && k < node.output_count; ++k) {
+      step.in[k] = held_[node.step.out[k]];
+    }
+    return step;
+  }
+
+  void release(PlaneId plane) {
+    if (held_[plane] != none) free_[planes_[plane].lane_bytes].push_back(held_[plane]);
+    held_[plane] = none;
+  }
+
+ private:
+  static constexpr PlaneId none = UINT32_MAX;
+
+  PlaneId add(std::int64_t lane_bytes, bool uniform) {
+    registers_.push_back({lane_bytes, uniform});
+    return static_cast<PlaneId>(registers_.size() - 1);
+  }
+
+  PlaneId take(std::int64_t lane_bytes) {
+    std::vector<PlaneId>& free = free_[lane_bytes];
+    if (free.empty()) return add(lane_bytes, false);
+    const PlaneId latest = free.back();
+    free.pop_back();
+    return latest;
+  }
+
+  Step renamed(const Node& node) const {
+    Step step = node.step;
+    for (std::size_t k = 0; k < node.input_count; ++k) step.in[k] = named_[step.in[k]];
+    for (std::size_t k = 0; k < node.output_count; ++k) step.out[k] = named_[step.out[k]];
+    return step;
+  }
+
+  const std::vector<PlaneInfo>& planes_;
+  std::vector<PlaneId> named_;  // the register that steps name for each plane
+  std::vector<PlaneId> held_;   // the one whose memory it holds
+  std::vector<Register> registers_;
+  std::map<std::int64_t, std::vector<PlaneId>> free_;
+};
+
+void place_body(const Listing& listing, const std::vector<std::size_t>& last_uses,
+                Allocation& allocation, Routine& routine) {
+  std::vector<std::vector<PlaneId>> deaths(listing.body.size() + 1);
+  for (PlaneId plane = 0; plane < last_uses.size(); ++plane) {
+    deaths[last_uses[plane]].push_back(plane);
+  }
+  std::map<std::uint32_t, std::uint32_t> labels;
+  for (std::size_t at = 0; at < listing.body.size(); ++at) {
+    const Node& node = listing.body[at];
+    if (node.kind == Kind::label) {
+      labels[node.step.slot] = static_cast<std::uint32_t>(routine.body.size());
+      continue;
+    }
+    routine.loops |= node.kind == Kind::jump && labels.contains(node.step.slot);
+    routine.cost += node.cost;
+    routine.body.push_back(allocation.place(node, [&](PlaneId plane) {
+      return last_uses[plane] == at && !listing.planes[plane].changes;
+    }));
+    for (const PlaneId plane : deaths[at]) allocation.release(plane);
+  }
+  for (Step& step : routine.body) {
+    if (step.kernel == nullptr) step.slot = labels.at(step.slot);
+  }
+  if (routine.loops) routine.cost *= assumed_loop_trips;
+}
+
+void note_operands(const Listing& listing, const std::vector<std::size_t>& last_uses,
+                   Routine& routine) {
+  routine.outlives_a_store.resize(routine.signature.operands.size());
+  std::size_t next_store = SIZE_MAX;
+  for (std::size_t at = listing.body.size(); at-- > 0;) {
+    const Node& node = listing.body[at];
+    const Form& form = node.form;
+    if (form.opcode == AP_OP_STORE) next_store = at;
+    if (form.opcode == AP_OP_LOAD && last_uses[node.step.out[0]] > next_store) {
+      routine.outlives_a_store[node.step.slot] = true;
+    }
+    if (sdk::is_fold(form.opcode)) {
+      routine.folds.push_back({node.step.slot, find_accumulator(form.opcode, form.result)});
+      routine.widest_total = std::max(routine.widest_total, routine.folds.back().accumulator.bytes);
+      routine.order_matters |= is_signed_integer(form.result) &&
+                               (form.opcode == AP_OP_FOLD_SUM || form.opcode == AP_OP_FOLD_PRODUCT);
+    }
+  }
+}
+
+// A tile's length shapes the order of a sum, so in a reduction it must not depend on the rest of
+// the program.
+std::int64_t choose_tile_lanes(const Allocation& allocation, bool reduces) {
+  if (reduces) return 512;
+  std::int64_t lane_bytes = 1;
+  for (const auto& entry : allocation.registers())
+    lane_bytes += entry.uniform ? 0 : entry.lane_bytes;
+  const auto fitting = std::bit_floor(static_cast<std::uint64_t>(plane_budget / lane_bytes));
+  return std::clamp(static_cast<std::int64_t>(fitting), min_tile_lanes, max_tile_lanes);
+}
+
+void lay_out_planes(const Allocation& allocation, Routine& routine) {
+  const auto& registers = allocation.registers();
+  routine.homes.resize(registers.size());
+  for (const bool uniform : {false, true}) {
+    const std::int64_t lanes = uniform ? block_lanes : routine.tile_lanes;
+    for (std::size_t k = 0; k < registers.size(); ++k) {
+      if (registers[k].uniform != uniform) continue;
+      routine.homes[k] = {routine.plane_bytes, uniform ? 0 : 1};
+      routine.plane_bytes += round_up(lanes * registers[k].lane_bytes, cache_line);
+    }
+  }
+}
+
+}  // namespace
+
+Routine compile(const ap_program& program, const KernelSet& kernels) {
+  Routine routine;
+  routine.signature = sdk::check_program(program);
+  Listing listing = lower(program, kernels);
+  optimize(listing, kernels);
+
+  const std::vector<std::size_t> last_uses = find_last_uses(listing);
+  Allocation allocation(listing);
+  for (const Node& node : listing.prologue)
+    routine.prologue.push_back(allocation.place_uniform(node));
+  place_body(listing, last_uses, allocation, routine);
+  note_operands(listing, last_uses, routine);
+  routine.tile_lanes = choose_tile_lanes(allocation, routine.signature.reduces);
+  lay_out_planes(allocation, routine);
+  return routine;
+}
+
+}  // namespace arrayport::cpu

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "arrayport/sdk/program_check.hpp"
+#include "kernels/accumulator.hpp"
+#include "kernels/kernel_set.hpp"
+
+namespace arrayport::cpu {
+
+// A program, ready for the interpreter.
+struct Routine {
+  // A plane's place in a thread's memory.
+  struct Home {
+    std::int64_t offset;
+    std::int64_t stride;
+  };
+
+  struct Fold {
+    std::uint32_t slot;
+    Accumulator accumulator;
+  };
+
+  sdk::Signature signature;
+  std::vector<Step> prologue;
+  std::vector<Step> body;
+  std::vector<Home> homes;
+  std::vector<Fold> folds;
+  std::vector<bool> outlives_a_store;  // by operand: its load is still in use after some store
+  std::int64_t plane_bytes = 0;
+  std::int64_t widest_total = 0;  // in bytes
+  std::int64_t tile_lanes = 0;
+  std::int64_t cost = 0;       // very roughly, in cycles for four points
+  bool loops = false;          // so it may never end
+  bool order_matters = false;  // a signed integer fold saturates differently in another order
+};
+
+// Throws if the program is not valid.
+Routine compile(const ap_program& program, const KernelSet& kernels);
+
+}  // namespace arrayport::cpu
