@@ -1,0 +1,55 @@
+function result = arrayport(command, x)
+  % S = arrayport('stats')
+  % arrayport('reset-stats')
+  % TEXT = arrayport('describe', G)
+  % TEXT = arrayport('explain', G)
+  % LIST = arrayport('fallbacks')
+  %
+  % See what gpuArray code does.
+  %
+  %   'stats'        Counts since the last reset: launches, compiles, uploads,
+  %                  downloads, bytes_uploaded, bytes_downloaded, fallbacks,
+  %                  spills, bytes_in_use and peak_bytes.
+  %   'reset-stats'  Zero the counts and forget the fallbacks.
+  %   'describe'     How G is held, as JSON: element_type, storage, layout, shape
+  %                  and residency.
+  %   'explain'      The kernels that computing G would run.
+  %   'fallbacks'    What left the device, most bytes first: a struct array with
+  %                  operation, reason, count and bytes.
+  %
+  % None of these computes anything. With no output, the last two print.
+  %
+  % See also: gpuArray, gpuDevice.
+  if nargin == 0 || ~ischar(command)
+    print_usage();
+  end
+  takes_array = any(strcmp(command, {'describe', 'explain'}));
+  if ~takes_array && ~any(strcmp(command, {'stats', 'reset-stats', 'fallbacks'}))
+    error('arrayport: unknown command ''%s''; see ''help arrayport''', command);
+  elseif nargin ~= 1 + takes_array
+    print_usage();
+  end
+
+  if strcmp(command, 'reset-stats')
+    __arrayport__(command);
+  elseif nargout == 0 && strcmp(command, 'explain')
+    disp(deblank(__arrayport__(command, x)));
+  elseif nargout == 0 && strcmp(command, 'fallbacks')
+    print_fallbacks(__arrayport__(command));
+  elseif takes_array
+    result = __arrayport__(command, x);
+  else
+    result = __arrayport__(command);
+  end
+end
+
+function print_fallbacks(list)
+  if isempty(list)
+    disp('Nothing has left the device.');
+    return;
+  end
+  printf('%-16s %8s %14s  %s\n', 'operation', 'count', 'bytes', 'reason');
+  for row = list.'
+    printf('%-16s %8d %14d  %s\n', row.operation, row.count, row.bytes, row.reason);
+  end
+end

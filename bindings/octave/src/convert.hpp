@@ -1,0 +1,33 @@
+// Between Octave's plain values and the host's arrays.
+#pragma once
+
+#include <octave/octave-config.h>
+#include <octave/ov.h>
+
+#include <optional>
+#include <string_view>
+
+#include "arrayport/array.hpp"
+
+namespace arrayport::binding {
+
+// "double" for f64 and complex_f64.
+const char* class_of(ElementType type);
+std::optional<ElementType> type_of_class(std::string_view name);
+
+dim_vector to_dims(const Shape& shape);
+Shape to_shape(const dim_vector& dims);
+
+// Whether `value` is a plain array that a device can hold: numeric or logical, and not sparse.
+bool has_device_form(const octave_value& value);
+
+// Shares the elements of a value that has a device form. A range stays a formula.
+Array share(const octave_value& value);
+
+// As `share`, but a scalar becomes a constant, which reaches kernels as an argument.
+Array from_plain(const octave_value& value);
+
+// Computes `x` and copies it out.
+octave_value to_plain(const Array& x);
+
+}  // namespace arrayport::binding

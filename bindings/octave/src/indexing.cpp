@@ -1,0 +1,135 @@
+// g(...), g(...) = x and plain(...) = g.
+#include <octave/octave-config.h>
+#include <octave/ov-typeinfo.h>
+
+#include <cmath>
+#include <vector>
+
+#include "arrayport/index.hpp"
+#include "convert.hpp"
+#include "fallback.hpp"
+#include "value.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+using Indices = std::list<octave_value_list>;
+
+bool is_whole(double x) { return std::abs(x) < 0x1p53 && x == std::trunc(x); }
+
+Subscript to_subscript(const octave_value& value) {
+  if (const GpuValue* gpu = as_gpu(value)) {
+    if (gpu->plain_range()) return to_subscript(*gpu->plain_range());
+    return gpu->array();
+  }
+  if (value.is_magic_colon()) return All{};
+  if (value.is_string() && value.numel() == 1 && value.string_value() == ":") return All{};
+  if (value.is_range()) {
+    const octave::range<double> steps = value.range_value();
+    if (is_whole(steps.base()) && is_whole(steps.increment()) && is_whole(steps.final_value())) {
+      return Slice{.first = static_cast<std::int64_t>(steps.base()),
+                   .step = static_cast<std::int64_t>(steps.increment()),
+                   .count = static_cast<Extent>(steps.numel())};
+    }
+  } else if (value.is_real_scalar() && value.isnumeric() && is_whole(value.double_value())) {
+    return Slice{.first = static_cast<std::int64_t>(value.double_value())};
+  }
+  return from_plain(value);
+}
+
+std::vector<Subscript> to_subscripts(const octave_value_list& values) {
+  std::vector<Subscript> subscripts;
+  subscripts.reserve(values.length());
+  for (octave_idx_type k = 0; k < values.length(); ++k) {
+    subscripts.push_back(to_subscript(values(k)));
+  }
+  return subscripts;
+}
+
+// Stands in for the target of plain(...) = g, because Octave picks a conversion by the two types
+// alone, and the right one depends on their sizes.
+class PlainTarget final : public octave_base_value {
+ public:
+  // Octave has made the target unique, and is about to write to it.
+  explicit PlainTarget(const octave_base_value& target)
+      : target_(const_cast<octave_base_value&>(target)) {}
+
+  octave_value subsasgn(const std::string& type, const Indices& indices,
+                        const octave_value& value) override {
+    const octave_value target = handle_of(target_);
+    if (!has_device_form(target) || (value.numel() == 1 && !target.isempty())) {
+      return target_.subsasgn(type, indices, gather(value));
+    }
+    // [] takes the type of what is assigned to it.
+    const bool untyped = target.is_zero_by_zero() && target.builtin_type() == btyp_double;
+    octave_value promoted =
+        untyped ? octave_value(value.empty_clone()) : guarded([&] { return wrap(share(target)); });
+    return promoted.subsasgn(type, indices, value);
+  }
+
+ private:
+  octave_base_value& target_;
+};
+
+}  // namespace
+
+octave_value GpuValue::subsref(const std::string& type, const Indices& indices) {
+  if (type[0] != '(') return gather().subsref(type, indices);  // for Octave's error
+  const octave_value_list& subscripts = indices.front();
+  if (subscripts.empty()) return handle_of(*this).next_subsref(type, indices);
+  octave_value result = attempt(
+      [&] { return wrap(index(array(), to_subscripts(subscripts))); },
+      [&](const char* reason) {
+        return fall_back({"subsref", reason}, ovl(handle_of(*this)).append(subscripts),
+                         [](octave_value_list plain) {
+                           return plain(0).index_op(plain.slice(1, plain.length() - 1));
+                         })(0);
+      });
+  return result.next_subsref(type, indices);
+}
+
+// A `for` loop takes its values from here.
+octave_value GpuValue::do_index_op(const octave_value_list& subscripts, bool resize_ok) {
+  if (plain_range_) return plain_range_->index_op(subscripts, resize_ok);
+  return subsref("(", {subscripts});
+}
+
+// Octave has made this value unique, so the host sees no second owner and writes in place.
+octave_value GpuValue::subsasgn(const std::string& type, const Indices& indices,
+                                const octave_value& value) {
+  if (type != "(") return gather().subsasgn(type, indices, value);
+  const octave_value_list& subscripts = indices.front();
+  return attempt(
+      [&] {
+        if (value.isnull()) decline("deleting elements has no device form");
+        assign(array_.value(), to_subscripts(subscripts), to_array(value));
+        plain_range_.reset();
+        return handle_of(*this);
+      },
+      [&](const char* reason) {
+        return fall_back({"subsasgn", reason}, ovl(handle_of(*this)).append(subscripts),
+                         [&](octave_value_list plain) {
+                           octave_value& target = plain(0);
+                           target.assign(octave_value::op_asn_eq, type,
+                                         {plain.slice(1, plain.length() - 1)},
+                                         binding::gather(value));
+                           return target;
+                         })(0);
+      });
+}
+
+void install_assignment_to_plain(octave::type_info& types) {
+  const int gpu = GpuValue::static_type_id();
+  const string_vector names = types.installed_type_names();
+  for (int plain = 0; plain < gpu; ++plain) {
+    const octave_value sample = types.lookup_type(names(plain));
+    if (sample.builtin_type() > btyp_char) continue;
+    types.register_pref_assign_conv(plain, gpu, gpu);
+    types.register_widening_op(plain, gpu,
+                               [](const octave_base_value& target) -> octave_base_value* {
+                                 return new PlainTarget(target);
+                               });
+  }
+}
+
+}  // namespace arrayport::binding

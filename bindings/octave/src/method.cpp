@@ -1,0 +1,121 @@
+#include "method.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "interpreter.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+// Far past any real rank, and small enough that a shape of this rank is cheap.
+constexpr Extent most_dimensions = 1U << 16U;
+
+bool is_word(const octave_value& value) {
+  return value.is_string() && value.ndims() == 2 && value.rows() == 1;
+}
+
+octave_value_list run(const Method& method, const octave_value_list& arguments, int outputs) {
+  if (method.data == Data::first && !is_gpu(arguments(0))) {
+    return call_on_downloads(method.name, arguments, outputs);
+  }
+  return attempt(
+      [&] {
+        Call call(arguments, outputs);
+        Results results = method.body(call);
+        if (!call.is_fully_read()) decline("these arguments have no device form");
+        if (results.values.length() < outputs) decline(outputs, " outputs have no device form");
+        return std::move(results.values);
+      },
+      [&](const char* reason) { return fall_back({method.name, reason, method.answer}, arguments, outputs); });
+}
+
+}  // namespace
+
+Call::Call(const octave_value_list& arguments, int outputs)
+    : arguments_(arguments), outputs_(outputs), size_(static_cast<int>(arguments.length())) {
+  while (size_ > 0 && is_word(arguments(size_ - 1))) {
+    unread_options_.push_back(arguments(--size_).string_value());
+  }
+}
+
+const octave_value& Call::value(int position) {
+  if (!has(position)) decline("argument ", position + 1, " is missing, or is text");
+  read_ = std::max(read_, position + 1);
+  return arguments_(position);
+}
+
+std::vector<Array> Call::arrays_from(int position) {
+  std::vector<Array> arrays;
+  for (; has(position); ++position) arrays.push_back(array(position));
+  return arrays;
+}
+
+double Call::number(int position) {
+  const octave_value& given = value(position);
+  if (given.numel() != 1 || !(given.isnumeric() || given.islogical()) || given.iscomplex()) {
+    decline("argument ", position + 1, " is not a real number");
+  }
+  return given.double_value();
+}
+
+std::vector<Extent> Call::extents(int position) {
+  const octave_value& given = value(position);
+  if (!given.dims().isvector() || given.isempty() || !given.isnumeric() || given.iscomplex()) {
+    decline("argument ", position + 1, " is not a real vector");
+  }
+  const NDArray numbers = given.array_value();
+  std::vector<Extent> extents;
+  for (const double number : std::span(numbers.data(), numbers.numel())) {
+    if (!(number >= 0 && number < 0x1p63 && number == std::trunc(number))) {
+      decline("argument ", position + 1, " holds ", number, ", which is not a size");
+    }
+    extents.push_back(static_cast<Extent>(number));
+  }
+  return extents;
+}
+
+std::vector<Axis> Call::axes(int position) {
+  std::vector<Axis> axes;
+  for (const Extent dimension : extents(position)) {
+    if (dimension == 0 || dimension > most_dimensions) decline(dimension, " is not a dimension");
+    axes.push_back(dimension - 1);
+  }
+  return axes;
+}
+
+Axis Call::axis(int position) {
+  const std::vector<Axis> listed = axes(position);
+  if (listed.size() != 1) decline("argument ", position + 1, " is not one dimension");
+  return listed.front();
+}
+
+bool Call::is_placeholder(int position) {
+  return has(position) && value(position).is_zero_by_zero() && value(position).isnumeric();
+}
+
+bool Call::option(std::string_view word) { return std::erase(unread_options_, word) > 0; }
+
+Axes Call::reduced_axes(int position) {
+  if (has(position)) return Axes(axes(position));
+  return option("all") ? Axes::all() : Axes();
+}
+
+Nans Call::nans(Nans otherwise) {
+  if (option("omitnan")) return Nans::omit;
+  return option("includenan") ? Nans::include : otherwise;
+}
+
+Results::Results(std::initializer_list<Array> arrays) {
+  for (const Array& array : arrays) values.append(wrap(array));
+}
+
+void install_methods(std::initializer_list<Method> methods) {
+  for (const Method& method : methods) {
+    install_method(method.name, [method](const octave_value_list& arguments, int outputs) {
+      return run(method, arguments, outputs);
+    });
+  }
+}
+
+}  // namespace arrayport::binding

@@ -1,0 +1,96 @@
+// How a function of gpuArrays is bound. A method is one row of a table:
+//
+//   {"flip", [](Call& call) { return flip(call.array(0), call.axis(1)); }, Data::first},
+//
+// It states only the forms that it knows. The call falls back to plain Octave if the method or the
+// host declines it, if an argument is missing, ill-formed or left unread, or if too few results
+// come back. Octave then gives either the answer or its own error.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "arrayport/arrayport.hpp"
+#include "fallback.hpp"
+#include "value.hpp"
+
+namespace arrayport::binding {
+
+// The arguments of one call: positional ones, counted from 0, and then options, which are the
+// strings at the end.
+class Call {
+ public:
+  Call(const octave_value_list& arguments, int outputs);
+
+  int size() const { return size_; }
+  bool has(int position) const { return position < size_; }
+  int outputs() const { return outputs_; }
+
+  // Reading an argument also marks those before it as read.
+  const octave_value& value(int position);
+  Array array(int position) { return to_array(value(position)); }
+  std::vector<Array> arrays_from(int position);
+
+  // These download a gpuArray.
+  double number(int position);
+  std::vector<Extent> extents(int position);  // a vector of whole numbers from 0
+  std::vector<Axis> axes(int position);       // a vector of Octave's dimensions, which start at 1
+  Axis axis(int position);
+  // Whether the argument is the [] that asks for a default.
+  bool is_placeholder(int position);
+
+  // Whether `word` is among the options. Asking marks it as read.
+  bool option(std::string_view word);
+  // A dimension, a vector of them or 'all'; otherwise the default.
+  Axes reduced_axes(int position);
+  // 'omitnan' or 'includenan'.
+  Nans nans(Nans otherwise);
+
+  bool is_fully_read() const { return read_ == size_ && unread_options_.empty(); }
+
+ private:
+  const octave_value_list& arguments_;
+  int outputs_;
+  int size_;
+  int read_ = 0;
+  std::vector<std::string> unread_options_;
+};
+
+// What a method returns: arrays, which become gpuArrays, or one of Octave's values.
+struct Results {
+  Results(Array array) : values(wrap(std::move(array))) {}
+  Results(std::initializer_list<Array> arrays);
+  Results(const octave_value& value) : values(value) {}
+
+  octave_value_list values;
+};
+
+// Which arguments can be data. The others are sizes and dimensions, so a gpuArray among them is
+// only downloaded: reshape(plain, g) is a plain array.
+enum class Data : std::uint8_t { any, first };
+
+struct Method {
+  const char* name;
+  std::function<Results(Call&)> body;
+  Data data = Data::any;
+  Answer answer = Answer::on_device;  // of its fallback
+};
+
+void install_methods(std::initializer_list<Method> methods);
+
+// The bodies of methods that only pass arrays on.
+template <Array (*Operation)(const Array&)>
+Results unary(Call& call) {
+  return Operation(call.array(0));
+}
+
+template <Array (*Operation)(const Array&, const Array&)>
+Results binary(Call& call) {
+  return Operation(call.array(0), call.array(1));
+}
+
+}  // namespace arrayport::binding

@@ -1,0 +1,24 @@
+// One function for each file in this folder.
+#pragma once
+
+#include <octave/octave-config.h>
+#include <octave/ovl.h>
+
+#include <string>
+
+namespace arrayport::binding {
+
+void install_creation();
+void install_elementwise();
+void install_identity();
+void install_reductions();
+void install_shape();
+// Covers the names that have no method yet, so it comes last.
+void install_generic();
+
+// gpuArray(x)
+octave_value_list construct(const octave_value_list& arguments, int outputs);
+// gpuArray.zeros(...) and its kin
+octave_value_list call_static(const std::string& name, const octave_value_list& arguments);
+
+}  // namespace arrayport::binding

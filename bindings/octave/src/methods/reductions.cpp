@@ -1,0 +1,87 @@
+// Reductions, with Octave's forms and MATLAB's 'all', vectors of dimensions and 'omitnan'.
+#include "method.hpp"
+#include "methods/methods.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+// The first argument, in the precision that the options ask for.
+Array accumulated(Call& call) {
+  const Array x = call.array(0);
+  if (call.option("double")) return cast(x, ElementType::f64);
+  call.option("default");
+  return x;
+}
+
+template <auto Floating, auto Native>
+Results accumulate(Call& call) {
+  const Array x = accumulated(call);
+  const Axes axes = call.reduced_axes(1);
+  const Nans nans = call.nans(Nans::include);
+  if (call.option("native") && !is_floating(x.part_type())) return Native(x, axes);
+  return Floating(x, axes, nans);
+}
+
+Results average(Call& call) {
+  const Array x = accumulated(call);
+  const Array result = mean(x, call.reduced_axes(1), call.nans(Nans::include));
+  return call.option("native") && is_integer(x.part_type()) ? cast(result, x.part_type()) : result;
+}
+
+Normalization normalization(Call& call) {
+  if (!call.has(1) || call.is_placeholder(1)) return Normalization::sample;
+  const double weight = call.number(1);
+  if (weight != 0 && weight != 1) decline("weights have no device form");
+  return weight == 0 ? Normalization::sample : Normalization::population;
+}
+
+template <auto Operation>
+Results spread(Call& call) {
+  return Operation(call.array(0), call.reduced_axes(2), normalization(call),
+                   call.nans(Nans::include));
+}
+
+template <auto Operation>
+Results reduction(Call& call) {
+  return Operation(call.array(0), call.reduced_axes(1));
+}
+
+// max(a, b), max(x), max(x, [], dim) and [value, index] = max(...).
+template <auto Pairwise, auto Reduce, auto WithIndex>
+Results extreme(Call& call) {
+  const Array x = call.array(0);
+  const Nans nans = call.nans(Nans::omit);
+  const bool all = call.size() == 2 && call.is_placeholder(1) && call.option("all");
+  if (call.size() == 2 && !all) {
+    const Array y = call.array(1);
+    const Array result = Pairwise(x, y);
+    if (nans == Nans::omit || !is_floating(result.part_type())) return result;
+    return select(isnan(x), x, select(isnan(y), y, result));
+  }
+  if (call.has(1) && !call.is_placeholder(1)) decline("the second argument is not []");
+  const Axes axes = all ? Axes::all() : call.has(2) ? call.reduced_axes(2) : Axes();
+  if (call.outputs() < 2) return Reduce(x, axes, nans);
+  if (nans == Nans::include) decline("an index with 'includenan' has no device form");
+  if (all) call.option("linear");
+  const Extreme found = WithIndex(x, axes);
+  return {found.value, found.index};
+}
+
+}  // namespace
+
+void install_reductions() {
+  install_methods({
+      {"all", reduction<all>, Data::first},
+      {"any", reduction<any>, Data::first},
+      {"max", extreme<maximum, max, max_with_index>},
+      {"mean", average, Data::first},
+      {"min", extreme<minimum, min, min_with_index>},
+      {"prod", accumulate<prod, native_prod>, Data::first},
+      {"std", spread<standard_deviation>, Data::first},
+      {"sum", accumulate<sum, native_sum>, Data::first},
+      {"sumsq", reduction<sumsq>, Data::first},
+      {"var", spread<variance>, Data::first},
+  });
+}
+
+}  // namespace arrayport::binding

@@ -1,0 +1,182 @@
+// The oct-file's one function. It installs the binding, and serves the m-files in functions/.
+#include <octave/octave-config.h>
+#include <octave/defun-dld.h>
+#include <octave/oct-map.h>
+
+#include <string_view>
+
+#include "fallback.hpp"
+#include "interpreter.hpp"
+#include "methods/methods.hpp"
+#include "operators.hpp"
+#include "value.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+void install() {
+  if (GpuValue::static_type_id() >= 0) return;
+  lock_current_function();
+  GpuValue::register_type(type_table());
+  install_operators(type_table());
+  install_assignment_to_plain(type_table());
+  install_constructor({construct, call_static, release_runtime});
+  install_creation();
+  install_elementwise();
+  install_identity();
+  install_reductions();
+  install_shape();
+  install_generic();
+}
+
+octave_value number(std::uint64_t count) { return static_cast<double>(count); }
+
+const Array& array_in(const octave_value& value) {
+  if (!is_gpu(value)) error("arrayport: X must be a gpuArray, not %s", value.class_name().c_str());
+  return as_gpu(value)->array();
+}
+
+// A column of structs, which has its fields even when it is empty.
+template <class Row>
+octave_value to_structs(const std::vector<Row>& rows, octave_scalar_map (*fields)(const Row&)) {
+  octave_map structs(dim_vector(static_cast<octave_idx_type>(rows.size()), 1), fields({}).keys());
+  for (octave_idx_type k = 0; k < structs.numel(); ++k) structs.fast_elem_insert(k, fields(rows[k]));
+  return structs;
+}
+
+octave_value statistics() {
+  const Statistics counts = runtime().statistics();
+  octave_scalar_map fields;
+  fields.assign("launches", number(counts.launches));
+  fields.assign("compiles", number(counts.compiles));
+  fields.assign("uploads", number(counts.uploads));
+  fields.assign("downloads", number(counts.downloads));
+  fields.assign("bytes_uploaded", number(counts.bytes_uploaded));
+  fields.assign("bytes_downloaded", number(counts.bytes_downloaded));
+  fields.assign("fallbacks", number(counts.fallbacks));
+  fields.assign("spills", number(counts.spills));
+  fields.assign("bytes_in_use", number(counts.bytes_in_use));
+  fields.assign("peak_bytes", number(counts.peak_bytes));
+  return fields;
+}
+
+octave_scalar_map fallback_fields(const Fallback& fallback) {
+  octave_scalar_map fields;
+  fields.assign("operation", fallback.operation);
+  fields.assign("reason", fallback.reason);
+  fields.assign("count", number(fallback.count));
+  fields.assign("bytes", number(fallback.bytes));
+  return fields;
+}
+
+octave_scalar_map device_fields(const DeviceInfo& device) {
+  octave_scalar_map fields;
+  fields.assign("provider", device.provider);
+  fields.assign("index", number(device.index));
+  fields.assign("name", device.name);
+  fields.assign("architecture", device.architecture);
+  fields.assign("memory", number(device.memory_bytes));
+  fields.assign("compute_units", number(device.compute_units));
+  fields.assign("has_double", device.has(ElementType::f64));
+  return fields;
+}
+
+// Device 1 is the one that the settings chose, so the common gpuDevice(1) never overrides them.
+std::vector<DeviceInfo>& numbered_devices() {
+  static std::vector<DeviceInfo> devices{runtime().device()};
+  return devices;
+}
+
+// Loads every plugin.
+const std::vector<DeviceInfo>& all_devices() {
+  std::vector<DeviceInfo>& devices = numbered_devices();
+  if (devices.size() > 1) return devices;
+  for (const ProviderReport& report : runtime().providers()) {
+    for (const DeviceInfo& device : report.devices) {
+      if (device.label() != devices.front().label()) devices.push_back(device);
+    }
+  }
+  return devices;
+}
+
+octave_value selected_index() {
+  const std::string selected = runtime().device().label();
+  const std::vector<DeviceInfo>& devices = numbered_devices();
+  const auto found = std::find_if(devices.begin(), devices.end(), [&](const DeviceInfo& device) {
+    return device.label() == selected;
+  });
+  return number(found - devices.begin() + 1);
+}
+
+DeviceInfo device_at(const octave_value& index) {
+  const int wanted = index.int_value(true);
+  const std::vector<DeviceInfo>& devices = wanted == 1 ? numbered_devices() : all_devices();
+  if (wanted < 1 || wanted > static_cast<int>(devices.size())) {
+    error_with_id("parallel:gpu:device:InvalidIndex",
+                  "gpuDevice: there is no device %d; the last is %zu", wanted, devices.size());
+  }
+  return devices[wanted - 1];
+}
+
+void select_device(const octave_value& index) {
+  const DeviceInfo device = device_at(index);
+  if (device.label() != runtime().device().label()) {
+    runtime().select({.provider = device.provider, .devices = {device.index}});
+  }
+}
+
+octave_value random_state() {
+  const RandomState state = runtime().random_state();
+  uint64NDArray words(dim_vector(2, 1));
+  words(0) = state.seed;
+  words(1) = state.counter;
+  return words;
+}
+
+void set_random_state(const octave_value& state) {
+  const uint64NDArray words = state.uint64_array_value();
+  runtime().set_random_state({words.checkelem(0).value(), words.checkelem(1).value()});
+}
+
+octave_value query(std::string_view name, const octave_value& x) {
+  if (name == "gpuArray") return construct(x, 1)(0);
+  if (name == "stats") return statistics();
+  if (name == "describe") return to_json(describe(array_in(x)));
+  if (name == "explain") return explain(array_in(x));
+  if (name == "fallbacks") return to_structs(runtime().fallbacks(), fallback_fields);
+  if (name == "device-count") return number(all_devices().size());
+  if (name == "device") return device_fields(device_at(x));
+  if (name == "selected") return selected_index();
+  if (name == "available-memory") return number(runtime().available_memory());
+  if (name == "random-state") return random_state();
+  error("__arrayport__: unknown command '%s'", std::string(name).c_str());
+}
+
+octave_value_list command(std::string_view name, const octave_value& x) {
+  if (name == "install") {
+    install();
+  } else if (name == "wait") {
+    runtime().wait();
+  } else if (name == "reset") {
+    runtime().reset();
+  } else if (name == "reset-stats") {
+    runtime().reset_statistics();
+  } else if (name == "select") {
+    select_device(x);
+  } else if (name == "set-random-state") {
+    set_random_state(x);
+  } else {
+    return query(name, x);
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace arrayport::binding
+
+DEFUN_DLD(__arrayport__, arguments, , "Internal to arrayport. See 'help arrayport'.") {
+  if (arguments.empty() || arguments.length() > 2) print_usage();
+  const std::string name = arguments(0).string_value();
+  const octave_value argument = arguments.length() == 2 ? arguments(1) : octave_value(Matrix());
+  return arrayport::binding::guarded([&] { return arrayport::binding::command(name, argument); });
+}

@@ -1,0 +1,117 @@
+#include "value.hpp"
+
+#include <octave/ov-typeinfo.h>
+
+#include "arrayport/elementwise.hpp"
+#include "arrayport/reduce.hpp"
+#include "arrayport/view.hpp"
+#include "convert.hpp"
+#include "fallback.hpp"
+#include "interpreter.hpp"
+#include "session.hpp"
+
+namespace arrayport::binding {
+
+void GpuValue::register_type(octave::type_info& types) {
+  type_id_ = types.register_type(array_class, array_class, octave_value(new GpuValue));
+}
+
+const Array& GpuValue::array() const {
+  if (!array_) error("gpuArray: this value holds no array");
+  return *array_;
+}
+
+void GpuValue::replace(Array array) {
+  array_ = std::move(array);
+  plain_range_.reset();
+}
+
+octave_value GpuValue::gather() const {
+  if (plain_range_) return *plain_range_;
+  return guarded([&] { return to_plain(array()); });
+}
+
+octave_base_value* GpuValue::empty_clone() const {
+  return guarded([&] { return new GpuValue(zeros(runtime(), array().part_type(), {0, 0})); });
+}
+
+// Octave's own file formats record this name, and the save_ functions write the plain array. So
+// even the workspace that Octave dumps when it is killed loads without arrayport.
+std::string GpuValue::type_name() const {
+  if (!array_) return array_class;
+  if (plain_range_) return plain_range_->type_name();
+  const ElementType type = guarded([&] { return array().type(); });
+  const bool scalar = numel() == 1;
+  const std::string form = scalar ? "scalar" : "matrix";
+  if (type == ElementType::logical) return scalar ? "bool" : "bool matrix";
+  if (is_integer(type)) return class_of(type) + (' ' + form);
+  return std::string(is_single_type() ? "float " : "") + (is_complex(type) ? "complex " : "") +
+         form;
+}
+
+std::string GpuValue::class_name() const {
+  return disguises_ == 0 ? array_class : class_of(array().part_type());
+}
+
+dim_vector GpuValue::dims() const { return to_dims(array().shape()); }
+
+// `whos` asks for this, and must not compute.
+std::size_t GpuValue::byte_size() const {
+  return array().count() * size_of(describe(array()).element_type);
+}
+
+bool GpuValue::iscomplex() const {
+  return isfloat() && guarded([&] { return is_complex(array().type()); });
+}
+
+bool GpuValue::is_true() const {
+  if (numel() <= 1) return gather().is_true();
+  // `!` rejects NaN, as a condition does.
+  return !guarded([&] { return to_plain(arrayport::any(!array(), Axes::all())); }).is_true();
+}
+
+octave_value GpuValue::reshape(const dim_vector& dims) const {
+  return guarded([&] { return wrap(arrayport::reshape(array(), to_shape(dims))); });
+}
+
+octave_value GpuValue::resize(const dim_vector& dims, bool fill) const {
+  return fall_back({"resize", no_device_form}, ovl(handle_of(*this)),
+                   [&](const octave_value_list& plain) { return plain(0).resize(dims, fill); })(0);
+}
+
+// Used by operators on types that were registered after this one.
+octave_base_value::type_conv_info GpuValue::numeric_conversion_function() const {
+  return {[](const octave_base_value& value) {
+    return as_gpu(value)->gather().internal_rep()->clone();
+  }};
+}
+
+bool any_gpu(const octave_value_list& values) {
+  for (octave_idx_type k = 0; k < values.length(); ++k) {
+    if (is_gpu(values(k))) return true;
+  }
+  return false;
+}
+
+octave_value handle_of(const octave_base_value& value) {
+  // Only the reference count changes.
+  return {const_cast<octave_base_value*>(&value), true};
+}
+
+Array to_array(const octave_value& value) {
+  const GpuValue* gpu = as_gpu(value);
+  return gpu != nullptr ? gpu->array() : from_plain(value);
+}
+
+octave_value gather(const octave_value& value) {
+  const GpuValue* gpu = as_gpu(value);
+  return gpu != nullptr ? gpu->gather() : value;
+}
+
+octave_value_list gather(const octave_value_list& values) {
+  octave_value_list plain = values;  // keeps the names, which `display` prints
+  for (octave_idx_type k = 0; k < plain.length(); ++k) plain(k) = gather(plain(k));
+  return plain;
+}
+
+}  // namespace arrayport::binding

@@ -1,0 +1,187 @@
+// gpuArray, as a native Octave value.
+#pragma once
+
+#include <octave/octave-config.h>
+#include <octave/ovl.h>
+
+#include <optional>
+#include <utility>
+
+#include "arrayport/array.hpp"
+
+namespace arrayport::binding {
+
+// What Octave's evaluator asks of a value. Operators are in operators.cpp, and functions are
+// methods, under methods/.
+class GpuValue final : public octave_base_value {
+ public:
+  explicit GpuValue(Array array) : array_(std::move(array)) {}
+  // For a:b with a gpuArray bound. Loops and subscripts use `plain_range`, and never the device.
+  GpuValue(Array array, const octave_value& plain_range)
+      : array_(std::move(array)), plain_range_(plain_range) {}
+
+  static void register_type(octave::type_info& types);
+  static int static_type_id() { return type_id_; }
+
+  const Array& array() const;
+  const std::optional<octave_value>& plain_range() const { return plain_range_; }
+  void replace(Array array);
+  octave_value gather() const;
+
+  // While one of these lives, gpuArrays pass for the arrays inside them, which `save` needs.
+  class Disguise {
+   public:
+    Disguise() { ++disguises_; }
+    Disguise(const Disguise&) = delete;
+    Disguise& operator=(const Disguise&) = delete;
+    ~Disguise() { --disguises_; }
+  };
+
+  octave_base_value* clone() const override { return new GpuValue(*this); }
+  octave_base_value* empty_clone() const override;
+  int type_id() const override { return type_id_; }
+  std::string type_name() const override;
+  std::string class_name() const override;
+
+  // An object's class takes part in dispatch, also for [a, b] and a:b.
+  bool isobject() const override { return disguises_ == 0; }
+  bool is_defined() const override { return true; }
+  bool is_constant() const override { return true; }
+  bool is_matrix_type() const override { return true; }
+
+  // These compute nothing.
+  dim_vector dims() const override;
+  octave_idx_type numel() const override { return static_cast<octave_idx_type>(array().count()); }
+  bool isnumeric() const override { return !islogical(); }
+  bool isfloat() const override { return is_floating(array().part_type()); }
+  bool isinteger() const override { return is_integer(array().part_type()); }
+  bool islogical() const override { return holds(ElementType::logical); }
+  bool is_bool_matrix() const override { return islogical(); }
+  bool is_double_type() const override { return holds(ElementType::f64); }
+  bool is_single_type() const override { return holds(ElementType::f32); }
+  bool is_int8_type() const override { return holds(ElementType::i8); }
+  bool is_int16_type() const override { return holds(ElementType::i16); }
+  bool is_int32_type() const override { return holds(ElementType::i32); }
+  bool is_int64_type() const override { return holds(ElementType::i64); }
+  bool is_uint8_type() const override { return holds(ElementType::u8); }
+  bool is_uint16_type() const override { return holds(ElementType::u16); }
+  bool is_uint32_type() const override { return holds(ElementType::u32); }
+  bool is_uint64_type() const override { return holds(ElementType::u64); }
+  std::size_t byte_size() const override;
+
+  // These may.
+  bool iscomplex() const override;
+  bool isreal() const override { return !iscomplex(); }
+  bool is_real_matrix() const override { return !iscomplex(); }
+  bool is_complex_matrix() const override { return iscomplex(); }
+  bool is_true() const override;
+
+  // See indexing.cpp.
+  using octave_base_value::subsref;
+  octave_value subsref(const std::string& type,
+                       const std::list<octave_value_list>& indices) override;
+  octave_value_list subsref(const std::string& type, const std::list<octave_value_list>& indices,
+                            int /*outputs*/) override {
+    return subsref(type, indices);
+  }
+  octave_value do_index_op(const octave_value_list& subscripts, bool resize_ok) override;
+  octave_value subsasgn(const std::string& type, const std::list<octave_value_list>& indices,
+                        const octave_value& value) override;
+
+  octave_value reshape(const dim_vector& dims) const override;
+  octave_value resize(const dim_vector& dims, bool fill) const override;
+  type_conv_info numeric_conversion_function() const override;
+
+  // Compiled code that asks for elements gets those of the gathered array.
+#define AP_GATHERED(Result, name) \
+  Result name() const override { return gather().name(); }
+#define AP_GATHERED_WITH_FLAG(Result, name) \
+  Result name(bool flag) const override { return gather().name(flag); }
+  AP_GATHERED_WITH_FLAG(octave::idx_vector, index_vector)
+  AP_GATHERED_WITH_FLAG(bool, bool_value)
+  AP_GATHERED_WITH_FLAG(double, double_value)
+  AP_GATHERED_WITH_FLAG(float, float_value)
+  AP_GATHERED_WITH_FLAG(Complex, complex_value)
+  AP_GATHERED_WITH_FLAG(FloatComplex, float_complex_value)
+  AP_GATHERED_WITH_FLAG(boolMatrix, bool_matrix_value)
+  AP_GATHERED_WITH_FLAG(Matrix, matrix_value)
+  AP_GATHERED_WITH_FLAG(FloatMatrix, float_matrix_value)
+  AP_GATHERED_WITH_FLAG(ComplexMatrix, complex_matrix_value)
+  AP_GATHERED_WITH_FLAG(FloatComplexMatrix, float_complex_matrix_value)
+  AP_GATHERED_WITH_FLAG(boolNDArray, bool_array_value)
+  AP_GATHERED_WITH_FLAG(charNDArray, char_array_value)
+  AP_GATHERED_WITH_FLAG(NDArray, array_value)
+  AP_GATHERED_WITH_FLAG(FloatNDArray, float_array_value)
+  AP_GATHERED_WITH_FLAG(ComplexNDArray, complex_array_value)
+  AP_GATHERED_WITH_FLAG(FloatComplexNDArray, float_complex_array_value)
+  AP_GATHERED_WITH_FLAG(SparseMatrix, sparse_matrix_value)
+  AP_GATHERED_WITH_FLAG(SparseComplexMatrix, sparse_complex_matrix_value)
+  AP_GATHERED(int8NDArray, int8_array_value)
+  AP_GATHERED(int16NDArray, int16_array_value)
+  AP_GATHERED(int32NDArray, int32_array_value)
+  AP_GATHERED(int64NDArray, int64_array_value)
+  AP_GATHERED(uint8NDArray, uint8_array_value)
+  AP_GATHERED(uint16NDArray, uint16_array_value)
+  AP_GATHERED(uint32NDArray, uint32_array_value)
+  AP_GATHERED(uint64NDArray, uint64_array_value)
+#undef AP_GATHERED
+#undef AP_GATHERED_WITH_FLAG
+  octave_value map(unary_mapper_t mapper) const override { return gather().map(mapper); }
+  mxArray* as_mxArray(bool interleaved) const override { return gather().as_mxArray(interleaved); }
+
+  // So do display and files.
+  void print(std::ostream& out, bool as_code) override { gather().print(out, as_code); }
+  void print_raw(std::ostream& out, bool as_code) const override {
+    gather().print_raw(out, as_code);
+  }
+  bool print_name_tag(std::ostream& out, const std::string& name) const override {
+    return gather().print_name_tag(out, name);
+  }
+  void print_with_name(std::ostream& out, const std::string& name, bool padding) override {
+    gather().internal_rep()->print_with_name(out, name, padding);
+  }
+  bool save_ascii(std::ostream& out) override { return gather().save_ascii(out); }
+  bool save_binary(std::ostream& out, bool as_floats) override {
+    return gather().save_binary(out, as_floats);
+  }
+  bool save_hdf5(octave_hdf5_id place, const char* name, bool as_floats) override {
+    return gather().save_hdf5(place, name, as_floats);
+  }
+
+ private:
+  GpuValue() = default;
+
+  bool holds(ElementType type) const { return array().part_type() == type; }
+
+  static inline int type_id_ = -1;
+  static inline int disguises_ = 0;
+
+  std::optional<Array> array_;  // empty only in the sample that Octave keeps of each type
+  std::optional<octave_value> plain_range_;
+};
+
+inline const GpuValue* as_gpu(const octave_base_value& value) {
+  return value.type_id() == GpuValue::static_type_id() ? static_cast<const GpuValue*>(&value)
+                                                       : nullptr;
+}
+inline const GpuValue* as_gpu(const octave_value& value) { return as_gpu(value.get_rep()); }
+inline bool is_gpu(const octave_value& value) { return as_gpu(value) != nullptr; }
+bool any_gpu(const octave_value_list& values);
+
+inline octave_value wrap(Array array) { return {new GpuValue(std::move(array))}; }
+
+// A new reference to a value that Octave passed without its handle.
+octave_value handle_of(const octave_base_value& value);
+
+// The array inside a gpuArray, or the array that a plain value makes. Throws `unsupported` for a
+// value that has no device form.
+Array to_array(const octave_value& value);
+
+// Values that are not gpuArrays pass through these.
+octave_value gather(const octave_value& value);
+octave_value_list gather(const octave_value_list& values);
+
+// Makes plain(i) = g work.
+void install_assignment_to_plain(octave::type_info& types);
+
+}  // namespace arrayport::binding
