@@ -17,6 +17,7 @@ endfunction()
 find_package(CUDAToolkit QUIET)
 arrayport_optional_part(CUDA "the CUDA plugin" "${CUDAToolkit_FOUND}" "the CUDA Toolkit")
 
+# This prefers the system's ICD loader to the copy that the CUDA Toolkit may carry.
 find_package(OpenCL QUIET)
 arrayport_optional_part(OPENCL "the OpenCL plugin" "${OpenCL_FOUND}" "the OpenCL ICD loader")
 

@@ -1,43 +1,30 @@
 #include "json.hpp"
 
 #include <algorithm>
+#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <boost/json/stream_parser.hpp>
+
+#include "json_syntax.hpp"
 
 namespace arrayport {
-namespace {
 
 namespace json = boost::json;
 
-constexpr std::size_t max_depth = 32;
-
-// `config.json:3:14: syntax error at "..."`
-std::string syntax_error(std::string_view text, std::size_t offset, json::error_code error) {
-  const std::string_view before = text.substr(0, offset);
-  const std::size_t line = 1 + std::count(before.begin(), before.end(), '\n');
-  const std::size_t column = offset - before.rfind('\n');
-  const std::string place = ':' + std::to_string(line) + ':' + std::to_string(column) + ": ";
-  if (error == json::error::too_deep) {
-    return place + "nested more than " + std::to_string(max_depth) + " levels deep";
-  }
-  const std::string_view rest = text.substr(offset);
-  if (trimmed(rest).empty()) return place + "the text ends before its JSON value does";
-  return place + error.message() + " at " + in_quotes(trimmed(rest.substr(0, rest.find('\n'))));
-}
-
-}  // namespace
-
 Json Json::parse(std::string_view text, Dialect dialect, std::string source, ErrorCode code) {
   json::parse_options options;
-  options.max_depth = max_depth;
+  options.max_depth = 32;
   options.allow_comments = options.allow_trailing_commas = dialect == Dialect::by_hand;
-  json::stream_parser parser({}, options);
-  json::error_code error;
-  const std::size_t offset = parser.write(text.data(), text.size(), error);
-  if (!error) parser.finish(error);
-  if (error) throw Error(code, source, syntax_error(text, offset, error));
-
-  const auto root = std::make_shared<const json::value>(parser.release());
+  std::string whole(text);
+  if (dialect == Dialect::by_hand) {
+    whole += '\n';  // which ends a comment on the last line
+    if (const bool has_no_value = !find_syntax_error(whole + "{}", options); has_no_value) {
+      whole = "{}";
+    }
+  }
+  if (const auto error = find_syntax_error(whole, options)) {
+    throw Error(code, source, ':', error->line, ':', error->column, ": ", error->message);
+  }
+  const auto root = std::make_shared<const json::value>(json::parse(whole, {}, options));
   return {std::make_shared<const Document>(Document{std::move(source), code, root}), *root, ""};
 }
 

@@ -1,5 +1,5 @@
 add_library(arrayport_loader OBJECT
-  ../json.cpp ../representation_json.cpp ../spelling.cpp
+  ../json.cpp ../json_syntax.cpp ../representation_json.cpp ../spelling.cpp
   config.cpp json_file.cpp manifest.cpp plugin.cpp registry.cpp setting_values.cpp)
 target_link_libraries(arrayport_loader
   PUBLIC arrayport_host_settings

@@ -28,9 +28,9 @@ std::string one_line(std::span<const char> field) {
   return text;
 }
 
-// Boost words it as "... failed (dlerror: CAUSE): Bad file descriptor".
+// Boost words it as "... failed (dlerror system message: CAUSE): Bad file descriptor".
 std::string cause_of(const std::system_error& error) {
-  constexpr std::string_view opening = "(dlerror: ";
+  constexpr std::string_view opening = "(dlerror system message: ";
   const std::string_view text = error.what();
   const std::size_t start = text.find(opening);
   if (start == std::string_view::npos) return std::string(text);

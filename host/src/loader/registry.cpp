@@ -96,7 +96,7 @@ struct Registry::State {
     if (named(name) != nullptr || !likely_meaning(name, names())) return;
     const auto origin = config.origins.find(key);
     throw Error(ErrorCode::bad_config, origin == config.origins.end() ? key : origin->second, ": ",
-                why_missing(name));
+                unknown_word("provider", name, names()));
   }
 
   std::string why_missing(const std::string& name) const {

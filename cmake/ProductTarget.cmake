@@ -1,0 +1,15 @@
+# Adds arrayport_product, which builds every target defined so far. It lets scripts/run skip the
+# tests in a build folder that has them.
+function(arrayport_add_product_target)
+  set(folders "${PROJECT_SOURCE_DIR}")
+  set(targets "")
+  while(folders)
+    list(POP_FRONT folders folder)
+    get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+    get_property(defined DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+    list(APPEND folders ${children})
+    list(APPEND targets ${defined})
+  endwhile()
+  add_custom_target(arrayport_product)
+  add_dependencies(arrayport_product ${targets})
+endfunction()

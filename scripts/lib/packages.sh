@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# The Debian 12 packages that each job needs, and their installation.
+# shellcheck disable=SC2034  # the scripts that source this file use the lists
+
+product_packages=(
+  g++ cmake ninja-build
+  libboost1.81-dev libboost-json1.81-dev libcli11-dev
+  libhwy-dev libsleef-dev librandom123-dev
+  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  octave octave-dev libopenblas0
+)
+test_packages=("${product_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev oclgrind python3)
+lint_packages=("${test_packages[@]}" git clang-format-14 clang-tidy-14 shellcheck python3-venv)
+
+say() { printf 'arrayport: %s\n' "$*" >&2; }
+
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+# Prints those of the given packages that are not installed.
+missing_packages() {
+  local installed package
+  installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n')
+  for package; do
+    [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+  done
+}
+
+# Succeeds only if it installed something. A failure is not fatal: the build turns off the optional
+# parts that lack a package, and names any other package that it lacks.
+install_missing() {
+  is_debian_12 || return 1
+  local missing apt=(env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=120 -q)
+  mapfile -t missing < <(missing_packages "$@")
+  ((${#missing[@]})) || return 1
+
+  if ((EUID == 0)); then
+    say "installing ${missing[*]}"
+  elif command -v sudo >/dev/null; then
+    say "using sudo to install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  else
+    say "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    return 1
+  fi
+
+  local consent=(--yes)
+  if [[ -z $(missing_packages libboost1.74-dev) ]]; then
+    say "Boost 1.81's headers replace Debian's default ones (1.74), and what depends on those"
+    [[ -t 0 ]] && consent=() # so that apt asks first
+  fi
+  "${apt[@]}" update >&2 || say "some package lists could not be updated"
+  if ! "${apt[@]}" install --no-install-recommends "${consent[@]}" "${missing[@]}" >&2; then
+    say "could not install ${missing[*]}; building with what is here"
+    return 1
+  fi
+}

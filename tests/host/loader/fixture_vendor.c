@@ -1,0 +1,3 @@
+#include "arrayport/provider.h"
+
+AP_EXPORT void vendor_start(void) {}
