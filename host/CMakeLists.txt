@@ -4,6 +4,9 @@ find_package(Boost 1.81 REQUIRED COMPONENTS json)
 add_library(arrayport_host_settings INTERFACE)
 target_include_directories(arrayport_host_settings INTERFACE include src)
 target_link_libraries(arrayport_host_settings INTERFACE arrayport::sdk Boost::headers)
+# GCC 12 misjudges the inline storage of Boost's small_vector.
+target_compile_options(arrayport_host_settings INTERFACE
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 
 add_subdirectory(src/loader)
 
