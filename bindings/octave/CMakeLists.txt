@@ -6,29 +6,18 @@ cmake_path(GET octave_headers PARENT_PATH octave_include_root)
 set(ARRAYPORT_OCTAVE_DIR "${PROJECT_BINARY_DIR}/octave" CACHE INTERNAL "")
 
 # Octave's own symbols come from the interpreter that loads the module.
-add_library(arrayport_octave MODULE
-  src/convert.cpp
-  src/fallback.cpp
-  src/indexing.cpp
-  src/interpreter.cpp
-  src/method.cpp
-  src/methods/creation.cpp
-  src/methods/elementwise.cpp
-  src/methods/generic.cpp
-  src/methods/identity.cpp
-  src/methods/reductions.cpp
-  src/methods/shape.cpp
-  src/module.cpp
-  src/operators.cpp
-  src/session.cpp
-  src/value.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(arrayport_octave MODULE ${sources})
 set_target_properties(arrayport_octave PROPERTIES
   PREFIX "" OUTPUT_NAME __arrayport__ SUFFIX .oct LIBRARY_OUTPUT_DIRECTORY "${ARRAYPORT_OCTAVE_DIR}")
+# Octave's headers mark nothing for export, not even the function that it looks up here.
+set_target_properties(arrayport_octave PROPERTIES CXX_VISIBILITY_PRESET default)
+target_compile_options(arrayport_octave PRIVATE -fno-semantic-interposition)
 target_include_directories(arrayport_octave PRIVATE src)
 target_include_directories(arrayport_octave SYSTEM PRIVATE "${octave_include_root}")
 target_link_libraries(arrayport_octave PRIVATE arrayport::host)
 # Values and methods outlive any attempt to unload their code.
-target_link_options(arrayport_octave PRIVATE LINKER:-z,nodelete)
+target_link_options(arrayport_octave PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 
 file(GLOB_RECURSE functions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/functions"
      functions/*)

@@ -71,6 +71,13 @@ class PlainTarget final : public octave_base_value {
   octave_base_value& target_;
 };
 
+// By name, because asking Octave for a sample of some other types aborts it.
+bool is_array_type(std::string_view name) {
+  constexpr std::array endings{"scalar", "matrix", "bool", "range", "string", "index"};
+  return std::any_of(endings.begin(), endings.end(),
+                     [&](const char* ending) { return name.ends_with(ending); });
+}
+
 }  // namespace
 
 octave_value GpuValue::subsref(const std::string& type, const Indices& indices) {
@@ -102,7 +109,7 @@ octave_value GpuValue::subsasgn(const std::string& type, const Indices& indices,
   return attempt(
       [&] {
         if (value.isnull()) decline("deleting elements has no device form");
-        assign(array_.value(), to_subscripts(subscripts), to_array(value));
+        arrayport::assign(array_.value(), to_subscripts(subscripts), to_array(value));
         plain_range_.reset();
         return handle_of(*this);
       },
@@ -122,8 +129,7 @@ void install_assignment_to_plain(octave::type_info& types) {
   const int gpu = GpuValue::static_type_id();
   const string_vector names = types.installed_type_names();
   for (int plain = 0; plain < gpu; ++plain) {
-    const octave_value sample = types.lookup_type(names(plain));
-    if (sample.builtin_type() > btyp_char) continue;
+    if (!is_array_type(names(plain))) continue;
     types.register_pref_assign_conv(plain, gpu, gpu);
     types.register_widening_op(plain, gpu,
                                [](const octave_base_value& target) -> octave_base_value* {

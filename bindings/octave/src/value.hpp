@@ -2,6 +2,7 @@
 #pragma once
 
 #include <octave/octave-config.h>
+#include <octave/error.h>
 #include <octave/ovl.h>
 
 #include <optional>

@@ -7,14 +7,16 @@
 #include <type_traits>
 
 #include "arrayport/reference/elementwise.hpp"
+#include "arrayport/sdk/program.hpp"
 #include "kernels/dispatch.hpp"
 
 namespace arrayport::cpu {
 
 template <unsigned Opcode, class T>
 struct Fold {
+  static constexpr unsigned opcode = Opcode;
   static constexpr bool is_arithmetic = Opcode == AP_OP_FOLD_SUM || Opcode == AP_OP_FOLD_PRODUCT;
-  static constexpr bool exists = is_arithmetic ? !std::is_same_v<T, bool> : !reference::Complex<T>;
+  static constexpr bool exists = sdk::fold_accepts(Opcode, element_type_of<T>);
 
   using Element = T;
   // Floating sums run in double precision.

@@ -151,8 +151,7 @@ void note_operands(const Listing& listing, const std::vector<std::size_t>& last_
     if (sdk::is_fold(form.opcode)) {
       routine.folds.push_back({node.step.slot, find_accumulator(form.opcode, form.result)});
       routine.widest_total = std::max(routine.widest_total, routine.folds.back().accumulator.bytes);
-      routine.order_matters |= is_signed_integer(form.result) &&
-                               (form.opcode == AP_OP_FOLD_SUM || form.opcode == AP_OP_FOLD_PRODUCT);
+      routine.order_matters |= sdk::is_ordered(form.opcode, form.result);
     }
   }
 }

@@ -33,7 +33,7 @@ struct Routine {
   std::int64_t tile_lanes = 0;
   std::int64_t cost = 0;       // very roughly, in cycles for four points
   bool loops = false;          // so it may never end
-  bool order_matters = false;  // a signed integer fold saturates differently in another order
+  bool order_matters = false;  // some fold must take its terms in order
 };
 
 // Throws if the program is not valid.

@@ -105,8 +105,8 @@ enum {
 
   /* Folds, in `reduce` only and outside every block. Each combines a over the reduced axes and
      writes operand `slot`, whose strides along those axes are 0. Results do not depend on timing or
-     thread count. Integers saturate at each step, in the order of the points (axis 0 fastest).
-     The error of a floating sum grows no faster than that of blocked or pairwise summation. */
+     thread count. Products and integer sums combine in the order of the points (axis 0 fastest),
+     since overflow and saturation depend on it. The error of a floating sum grows no faster than that of blocked or pairwise summation. */
   AP_OP_FOLD_SUM = 17,     /* not logical */
   AP_OP_FOLD_PRODUCT = 18, /* not logical */
   AP_OP_FOLD_MINIMUM = 19, /* not complex; NaN only if every element is NaN */
@@ -135,6 +135,49 @@ typedef struct ap_program {
   uint32_t scalar_count;
 } ap_program;
 
+/* ---- Primitives: operations whose points depend on each other ---------------------------- */
+
+/* Operand 0 is the input and operand 1 the output, which overlaps no other. Each is `length`
+ * elements side by side from its offset, of `type` unless stated. Arrays are column-major. */
+typedef struct ap_primitive {
+  uint32_t struct_size;
+  uint16_t type;
+  uint16_t mode;
+  uint64_t capacity; /* the most points of any run; the workspace is sized for it */
+} ap_primitive;
+
+/* Extents {inner, length, outer}. Each output is the fold of the inputs up to it along the middle
+ * axis. `mode` is the fold's opcode, whose rules on types and order hold. */
+#define AP_SCAN "scan/1"
+
+/* Extents as for a scan; floating. Along the middle axis, y[n] = x[n] - a[0] y[n-1] - a[1] y[n-2]
+ * and so on, where operand 2 is a. Terms from before the start are left out. */
+#define AP_RECURRENCE "recurrence/1"
+
+/* Extents {count}. Writes, in order, the inputs at which the logical operand 2 is true, until the
+ * output is full. There are enough of them. */
+#define AP_COMPRESS "compress/1"
+enum { AP_COMPRESS_POSITIONS = 1 /* writes their i64 positions instead */ };
+
+/* Extents {length, segments}; not complex. Sorts each segment. NaN is above every number, and
+ * elements that are equal, or both NaN, keep their order. */
+#define AP_SORT "sort/1"
+enum {
+  AP_SORT_DESCENDING = 1,
+  AP_SORT_ORDER = 2 /* writes where in its segment each element was, as i64, instead */
+};
+
+/* Extents {count}. For each k in turn, input k goes to the element of the output that element k of
+ * the i64 operand 2 names, if there is one. `mode` is a fold's opcode, which combines the input
+ * with what is there, or one of these two, which replace it. Other elements keep their values. */
+#define AP_SCATTER "scatter/1"
+enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* no element is named twice */ };
+
+/* The extents are the output's; floating. Output i is the sum of w[k] x[i + origin - k] over the k
+ * for which that input exists, where operand 2 is w. The i64 scalars are the extents of x, then
+ * those of w, then the origin. */
+#define AP_CONVOLVE "convolve/1"
+
 /* ---- Operations -------------------------------------------------------------------------- */
 
 #define AP_MAP "map/1"       /* ap_program, without folds */
@@ -143,7 +186,7 @@ typedef struct ap_program {
 typedef struct ap_operation {
   uint32_t struct_size;
   const char* name;
-  const void* parameters; /* the struct that the name calls for */
+  const void* parameters; /* an ap_program or an ap_primitive, as the name calls for */
 } ap_operation;
 
 /* The most scratch memory that any run of a plan takes, in bytes. The plugin owns that memory. */
@@ -161,8 +204,8 @@ typedef struct ap_plan ap_plan;
 typedef struct ap_operand {
   ap_buffer* buffer;
   int64_t offset;
-  int64_t strides[AP_MAX_RANK]; /* any sign, or 0; all 0 for gathers and flags */
-  uint64_t length;              /* of a gathered operand, and never 0 there */
+  int64_t strides[AP_MAX_RANK]; /* any sign, or 0; all 0 for gathers, flags and primitives */
+  uint64_t length;              /* of a gather or a primitive, and never 0 there */
 } ap_operand;
 
 /* No two points store to one element. An element that is written is read, if at all, only by the

@@ -44,3 +44,10 @@ FUNCTION B NAME_T(T a) { return NAME_R(a.re) | NAME_R(a.im); }
 
 //@ isfinite: complex
 FUNCTION B isfinite_T(T a) { return isfinite_R(a.re) & isfinite_R(a.im); }
+
+//@ precedes: logical integer real scalar
+// The order of a sort, in which NaN is above every number.
+FUNCTION int precedes_T(T a, T b, i64 descending) {
+  const T low = descending ? b : a, high = descending ? a : b;
+  return low < high || (high != high && low == low);
+}

@@ -1,5 +1,5 @@
 // Types, their limits, and what differs between one value and a vector of them.
-// `src/definitions.hpp` explains the headings and the placeholders.
+// `src/text/definitions.hpp` explains the headings and the placeholders.
 
 //@ type: logical integer real scalar
 // The dialect defines these.

@@ -1,4 +1,6 @@
 // A map in which each work-item takes a batch of long runs.
+@include indices
+
 typedef struct {
   Count batch;
 } Schedule;

@@ -1,4 +1,6 @@
 // A map in which each work-item takes one run, so that neighbours touch neighbouring packs.
+@include indices
+
 typedef struct {
   Count unused;
 } Schedule;

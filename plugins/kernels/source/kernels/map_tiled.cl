@@ -1,5 +1,7 @@
 // A map with transposed loads. A group reads those down the columns of a tile, into local memory,
 // and then runs the program along its rows. Axis 0 gives the columns, and all the others the rows.
+@include indices
+
 typedef struct {
   Count column_bits;
   Count row_bits;

@@ -1,5 +1,5 @@
-// The arguments of a kernel that walks an index space. `src/walk.cpp` packs them in this order.
-// The file that includes this one has defined its `Schedule`.
+// The arguments of a kernel that walks an index space. `src/program/walk.cpp` packs them in this
+// order. The file that includes this one has defined its `Schedule`.
 
 // One axis, the lane axis, is cut into runs of `width` points, and its extent counts those runs.
 typedef struct {
@@ -29,7 +29,7 @@ typedef struct {
 
 #if PARAMETERS_IN_BUFFER
 #define PARAMETERS GLOBAL const Parameters* RESTRICT parameters
-#define p (*parameters)
+#define p parameters[0]
 #else
 #define PARAMETERS const Parameters p
 #endif

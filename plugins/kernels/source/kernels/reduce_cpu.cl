@@ -1,6 +1,8 @@
 // A reduction. Each work-item folds a chunk of the runs of a batch of results, into a row of vector
 // totals. With several chunks to a result, it writes those to the workspace, and a second launch
 // folds them in place of the program.
+@include indices
+
 typedef struct {
   Count batch;
   Count totals;  // vectors in the row; a power of two if the lane axis is reduced

@@ -1,6 +1,8 @@
 // A reduction. A team of work-items folds a chunk of the runs of one result, and combines its
 // members' totals in a tree. With several chunks to a result, the teams write partial results to
 // the workspace, and a second launch folds those in place of the program.
+@include indices
+
 typedef struct {
   Count members;  // of a team: a power of two
   Count spacing;  // of its members in the group: 1, or the number of teams

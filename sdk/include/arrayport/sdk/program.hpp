@@ -25,6 +25,22 @@ constexpr bool is_fold(unsigned opcode) {
   return opcode >= AP_OP_FOLD_SUM && opcode <= AP_OP_FOLD_MAXIMUM;
 }
 
+// Whether a fold's result depends on the order of its terms by more than rounding.
+constexpr bool is_ordered(unsigned fold, ElementType type) {
+  return fold == AP_OP_FOLD_PRODUCT || (fold == AP_OP_FOLD_SUM && is_signed_integer(type));
+}
+
+constexpr bool fold_accepts(unsigned fold, ElementType type) {
+  const bool is_arithmetic = fold == AP_OP_FOLD_SUM || fold == AP_OP_FOLD_PRODUCT;
+  return is_fold(fold) && (is_arithmetic ? type != ElementType::logical : !is_complex(type));
+}
+
+// The elementwise operation that a fold repeats.
+constexpr Elementwise combiner_of(unsigned fold) {
+  using enum Elementwise;
+  return std::array{add, multiply, minimum, maximum}.at(fold - AP_OP_FOLD_SUM);
+}
+
 enum class Role : std::uint8_t { none, load, store, position, gather, flag, fold };
 
 struct OpcodeInfo {

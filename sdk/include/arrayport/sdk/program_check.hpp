@@ -104,11 +104,9 @@ class ProgramChecker {
         return kind(type) == ElementKind::real && from(0).opcode == AP_OP_SCALAR && arg(0) == u64;
       case AP_OP_ASSIGN:
         return from(0).opcode == AP_OP_VARIABLE && arg(0) == type && arg(1) == type;
-      case AP_OP_FOLD_SUM:
-      case AP_OP_FOLD_PRODUCT: return arg(0) == type && type != logical;
-      case AP_OP_FOLD_MINIMUM:
-      case AP_OP_FOLD_MAXIMUM: return arg(0) == type && !is_complex(type);
-      default: return true;
+      default:
+        return !is_fold(instruction.opcode) ||
+               (arg(0) == type && fold_accepts(instruction.opcode, type));
     }
   }
 

@@ -23,7 +23,7 @@ enum class Shape : std::uint8_t { gpu, cpu };
 struct Target {
   Dialect dialect = Dialect::cuda;
   Shape shape = Shape::gpu;
-  std::uint32_t compute_units = 1;
+  bool has_f64 = true;
   std::uint32_t max_group_size = 256;        // work-items in one group
   std::uint64_t local_memory_bytes = 32768;  // of one group
   std::uint64_t max_parameter_bytes = 1024;  // of one launch, counting 8 for each buffer
@@ -74,6 +74,9 @@ class Backend {
   // and a local size that divides its global size. Local memory is static.
   virtual void launch(Kernel& kernel, const sdk::LaunchShape& shape,
                       std::span<Buffer* const> buffers, std::span<const std::byte> parameters) = 0;
+
+  // Queues the writing of zeros over all of a buffer.
+  virtual void clear(Buffer& buffer) = 0;
 
   // These two mean what they do in the contract.
   virtual std::unique_ptr<Buffer> alloc(std::uint64_t size) = 0;

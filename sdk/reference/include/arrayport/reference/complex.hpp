@@ -55,6 +55,20 @@ T sign(T a) {
   return length == 0 ? T{} : a / length;
 }
 
+// A whole exponent multiplies, so that a square of whole numbers is exact.
+template <Complex T>
+T power(T a, T b) {
+  if (b.imag() != 0) return std::pow(a, b);
+  if (b.real() != std::trunc(b.real()) || !(std::abs(b.real()) < 0x1p31)) return std::pow(a, b.real());
+  auto bits = static_cast<std::uint32_t>(std::abs(b.real()));
+  T result = (bits & 1U) != 0 ? a : T{1};
+  while ((bits >>= 1U) != 0) {
+    a *= a;
+    if ((bits & 1U) != 0) result *= a;
+  }
+  return b.real() < 0 ? T{1} / result : result;
+}
+
 template <Complex T>
 T log2(T a) {
   return std::log(a) / std::numbers::ln2_v<typename T::value_type>;

@@ -9,7 +9,7 @@
 
 namespace arrayport::reference {
 
-// Octave's complex product, quotient and power are the C++ library's too.
+// Octave's complex product and quotient are the C++ library's too.
 #define AP_OPERATOR(name, Form, Result, symbol) \
   template <Form T>                             \
   constexpr Result name(T a, T b) {             \
@@ -30,7 +30,7 @@ AP_OPERATOR(less_equal, class, bool, <=)
   auto name(T... args) {                       \
     return std::standard_name(args...);        \
   }
-AP_STANDARD(power, Floating, pow)
+AP_STANDARD(power, Real, pow)
 AP_STANDARD(real, Floating, real)
 AP_STANDARD(imag, Floating, imag)
 AP_STANDARD(abs, Floating, abs)

@@ -1,0 +1,83 @@
+// The provider's entry point: a stream, and the generated kernels on it.
+#include <string>
+#include <vector>
+
+#include "arrayport/kernels/engine.hpp"
+#include "stream.hpp"
+
+namespace arrayport::cuda {
+namespace {
+
+std::uint32_t device_count() {
+  int count = 0;
+  AP_CUDA(cuDeviceGetCount, &count);
+  return count;
+}
+
+CUdevice device_at(std::uint32_t index) {
+  if (index >= device_count()) throw Error(ErrorCode::invalid, "no device ", index);
+  CUdevice device = 0;
+  AP_CUDA(cuDeviceGet, &device, static_cast<int>(index));
+  return device;
+}
+
+ap_device_info info_of(CUdevice device) {
+  ap_device_info info{};
+  info.kind = AP_DEVICE_GPU;
+  AP_CUDA(cuDeviceGetName, info.name, sizeof info.name, device);
+  const int capability = compute_capability(device);
+  sdk::copy_text(std::to_string(capability / 10) + '.' + std::to_string(capability % 10),
+                 info.architecture);
+  std::size_t bytes = 0;
+  AP_CUDA(cuDeviceTotalMem, &bytes, device);
+  info.memory_bytes = info.largest_buffer_bytes = bytes;
+  info.element_types = (1U << AP_ELEMENT_TYPE_COUNT) - 1;
+  info.compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+  info.max_operands = kernels::max_operands;
+  info.max_scalars = kernels::max_scalars;
+  return info;
+}
+
+CUdevice device_for(const ap_open_options& options) {
+  std::string json = options.options_json;
+  std::erase_if(json, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  if (json != "{}") {
+    throw Error(ErrorCode::invalid, "it has no options, but was given ", options.options_json);
+  }
+  return device_at(options.device_index);
+}
+
+class Device final : public Stream {
+ public:
+  using Buffer = kernels::Buffer;
+  using Plan = kernels::Plan;
+
+  static std::vector<ap_device_info> describe() {
+    std::vector<ap_device_info> devices(device_count());
+    for (std::uint32_t index = 0; auto& info : devices) info = info_of(device_at(index++));
+    return devices;
+  }
+
+  Device(const ap_open_options& options, sdk::Client client)
+      : Stream(device_for(options)), engine_(*this, target(), options.cache_dir, client) {}
+
+  std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) {
+    return engine_.prepare(operation, sizes);
+  }
+  static void run(Plan& plan, const ap_arguments& arguments) { plan.run(arguments); }
+
+  std::uint64_t free_memory() { return available_bytes(); }
+
+  void trim() {
+    engine_.trim();
+    trim_pool();
+  }
+
+ private:
+  kernels::Engine engine_;
+};
+
+}  // namespace
+}  // namespace arrayport::cuda
+
+ARRAYPORT_PLUGIN(arrayport::cuda::Device)

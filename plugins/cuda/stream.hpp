@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "arrayport/kernels/backend.hpp"
+#include "compiler.hpp"
+#include "driver.hpp"
+#include "staging.hpp"
+
+namespace arrayport::cuda {
+
+// One stream on one GPU, with its memory and its kernels.
+class Stream : public kernels::Backend {
+ public:
+  explicit Stream(CUdevice device);
+  ~Stream() override;
+
+  kernels::Target target() const;
+
+  std::unique_ptr<kernels::Kernel> compile(const std::string& source) override;
+  std::unique_ptr<kernels::Kernel> load(const std::string& binary) override;
+  void launch(kernels::Kernel& kernel, const sdk::LaunchShape& shape,
+              std::span<kernels::Buffer* const> buffers,
+              std::span<const std::byte> parameters) override;
+
+  std::unique_ptr<kernels::Buffer> alloc(std::uint64_t size) override;
+  void clear(kernels::Buffer& buffer) override;
+  void write(kernels::Buffer& buffer, std::uint64_t offset, const void* source,
+             std::uint64_t size) override;
+  void read(kernels::Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size);
+  void sync();
+
+  std::uint64_t available_bytes();
+  // Gives the driver back what has been freed.
+  void trim_pool();
+
+ private:
+  struct Allocation;
+  struct Module;
+
+  void open();
+  void close() noexcept;
+
+  Compiler compiler_;
+  Context context_;
+  CUstream stream_ = nullptr;
+  CUmemoryPool pool_ = nullptr;  // null where the device has no stream-ordered allocation
+  Staging staging_;
+};
+
+}  // namespace arrayport::cuda

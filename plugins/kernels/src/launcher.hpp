@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "arrayport/kernels/backend.hpp"
+#include "arrayport/sdk/plugin.hpp"
+#include "arrayport/sdk/workspace.hpp"
+#include "disk_cache.hpp"
+#include "parameters.hpp"
+#include "text/template.hpp"
+
+namespace arrayport::kernels {
+
+constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
+// A kernel's template, and all that turns it into source.
+struct Recipe {
+  std::string_view name;
+  std::uint32_t group_size;
+  std::map<std::string, std::uint64_t> macros;
+  Bindings bindings;
+};
+
+struct Compiled {
+  std::shared_ptr<Kernel> kernel;
+  std::uint32_t group_size = 0;
+};
+
+// What all plans share: the back end, the kernels built so far and the workspace.
+class Launcher {
+ public:
+  Launcher(Backend& backend, Target target, std::string_view cache_dir, sdk::Client client);
+
+  const Target& target() const { return target_; }
+  sdk::Workspace<Buffer>& workspace() { return workspace_; }
+
+  // From memory, from disk, or from the compiler.
+  Compiled build(const Recipe& recipe);
+
+  // If not, the kernel must be built to take its parameters in one more buffer.
+  bool fits_by_value(const Parameters& parameters, std::size_t buffer_count) const;
+  void launch(const Compiled& compiled, std::uint64_t groups, std::vector<Buffer*> buffers,
+              Parameters parameters);
+
+  void trim();
+
+ private:
+  std::unique_ptr<Kernel> load_or_compile(const std::string& source);
+  void forget_unused_kernels();
+
+  Backend& backend_;
+  Target target_;
+  sdk::Client client_;
+  DiskCache disk_;
+  std::unordered_map<std::string, std::shared_ptr<Kernel>> kernels_;  // by source
+  sdk::Workspace<Buffer> workspace_;
+};
+
+}  // namespace arrayport::kernels

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "arrayport/sdk/program_check.hpp"
+
+namespace arrayport::kernels {
+
+// The workspace of each fold, for the results of a reduction's first stage.
+inline constexpr std::uint64_t partial_bytes = 256 << 10;
+
+// A valid program, and the facts about it that shape its launches.
+struct Program {
+  struct Fold {
+    std::size_t slot;
+    unsigned opcode;
+    ElementType type;
+  };
+
+  explicit Program(const ap_program& given)
+      : code(given.instructions, given.instructions + given.instruction_count),
+        signature(sdk::check_program(given)) {
+    for (const ap_instruction& instruction : code) {
+      const ElementType type = sdk::type_of(instruction);
+      const sdk::Role role = sdk::opcode_info(instruction.opcode).role;
+      has_blocks |= instruction.opcode == AP_OP_END;
+      if (role == sdk::Role::load || role == sdk::Role::store || role == sdk::Role::fold) {
+        widest_element = std::max(widest_element, size_of(type));
+      }
+      if (role != sdk::Role::fold) continue;
+      folds.push_back({instruction.slot, instruction.opcode, type});
+      is_ordered |= sdk::is_ordered(instruction.opcode, type);
+    }
+  }
+
+  std::vector<ap_instruction> code;
+  sdk::Signature signature;
+  std::vector<Fold> folds;
+  std::size_t widest_element = 1;  // of those that move to or from memory
+  bool has_blocks = false;
+  bool is_ordered = false;
+};
+
+}  // namespace arrayport::kernels

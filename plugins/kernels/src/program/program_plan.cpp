@@ -1,0 +1,136 @@
+// `map` and `reduce`.
+#include <map>
+#include <string>
+#include <utility>
+
+#include "plans.hpp"
+#include "program/schedule.hpp"
+#include "program/statements.hpp"
+#include "text/type_name.hpp"
+
+namespace arrayport::kernels {
+namespace {
+
+using sdk::Role;
+
+// Everything besides the program that a kernel's source depends on.
+struct Key {
+  Variant variant;
+  unsigned rank;
+  bool is_wide;
+  bool parameters_fit;
+
+  auto operator<=>(const Key&) const = default;
+};
+
+Variables slot_variables(std::size_t slot, ElementType type) {
+  return {{"n", std::to_string(slot)},
+          {"T", TypeName{type}.text()},
+          {"V", TypeName{type, true}.text()},
+          {"R", TypeName{part_type(type)}.text()}};
+}
+
+void bind_operands(const Program& program, const Variant& variant, Bindings& bindings) {
+  constexpr std::array role_lists{"", "load", "store", "position", "gather", "flag", ""};
+  for (std::size_t slot = 0; const auto& [role, type] : program.signature.operands) {
+    Variables item = slot_variables(slot, type);
+    item["const"] = role == Role::load || role == Role::gather ? "const" : "";
+    bindings.lists[role_lists.at(static_cast<std::size_t>(role))].push_back(item);
+    if (role != Role::position) bindings.lists["buffer"].push_back(item);
+    const bool is_staged = (variant.staged >> slot++ & 1U) != 0;
+    if (role == Role::load) bindings.lists[is_staged ? "staged" : "unstaged"].push_back(item);
+  }
+}
+
+void bind_scalars(const Program& program, Bindings& bindings) {
+  for (std::size_t slot = 0; const ElementType type : program.signature.scalars) {
+    Variables item = slot_variables(slot++, type);
+    item["parts"] = std::to_string(std::max<std::size_t>(size_of(type), 8) / size_of(part_type(type)));
+    bindings.lists["scalar"].push_back(item);
+  }
+}
+
+void bind_folds(const Program& program, Bindings& bindings) {
+  for (std::uint64_t offset = 0; const auto& [slot, opcode, type] : program.folds) {
+    Variables item = slot_variables(slot, type);
+    item["fold"] = info(sdk::combiner_of(opcode)).name;
+    item["partials"] = std::to_string(std::exchange(offset, offset + partial_bytes));
+    bindings.lists["fold"].push_back(item);
+    if (opcode == AP_OP_FOLD_SUM && is_floating(type)) bindings.lists["sum"].push_back(item);
+  }
+}
+
+Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
+  Recipe recipe{key.variant.name,
+                key.variant.group_size,
+                {{"AXES", key.rank},
+                 {"LANES", key.variant.lanes},
+                 {"MAX_TOTALS", max_totals},
+                 {"OPERANDS", std::max<std::size_t>(program.signature.operands.size(), 1)},
+                 {"PARAMETERS_IN_BUFFER", !key.parameters_fit},
+                 {"TILE_CELLS", tile_cells}},
+                {}};
+  recipe.bindings.variables = {{"program", statements_of(program.code, shape == Shape::cpu)},
+                               {"bits", key.is_wide ? "64" : "32"}};
+  bind_operands(program, key.variant, recipe.bindings);
+  bind_scalars(program, recipe.bindings);
+  bind_folds(program, recipe.bindings);
+  return recipe;
+}
+
+class ProgramPlan final : public Plan {
+ public:
+  ProgramPlan(Launcher& launcher, Program program)
+      : launcher_(launcher), program_(std::move(program)) {}
+
+  void run(const ap_arguments& arguments) override {
+    const auto buffer = [&](std::size_t slot) {
+      return &sdk::buffer_of<Buffer>(arguments.operands[slot]);
+    };
+    sdk::check_arguments(program_.signature, arguments,
+                         [&](std::size_t slot) { return buffer(slot)->size(); });
+    if (arguments.operand_count == 0) return;  // it can have no effect
+
+    std::vector<Buffer*> buffers;
+    for (std::size_t slot = 0; slot < arguments.operand_count; ++slot) {
+      if (program_.signature.operands[slot].role != Role::position) buffers.push_back(buffer(slot));
+    }
+    const auto workspace = launcher_.workspace().acquire(program_.folds.size() * partial_bytes);
+    if (!program_.folds.empty()) buffers.push_back(workspace.buffer);
+
+    const Target& target = launcher_.target();
+    Walk walk(program_, arguments);
+    const Schedule schedule = target.shape == Shape::gpu ? schedule_for_gpu(program_, target, walk)
+                                                         : schedule_for_cpu(program_, walk);
+    for (const Stage& stage : schedule.stages) {
+      Parameters parameters = walk.parameters(stage.words, stage.reduced);
+      const Key key{schedule.variant, walk.padded_rank(), walk.is_wide(),
+                    launcher_.fits_by_value(parameters, buffers.size())};
+      Compiled& compiled = kernels_[key];
+      if (!compiled.kernel) compiled = launcher_.build(recipe_of(program_, key, target.shape));
+      launcher_.launch(compiled, stage.groups, buffers, std::move(parameters));
+    }
+  }
+
+ private:
+  Launcher& launcher_;
+  Program program_;
+  std::map<Key, Compiled> kernels_;
+};
+
+}  // namespace
+
+std::unique_ptr<Plan> prepare_program(Launcher& launcher, const ap_operation& operation,
+                                      ap_workspace_sizes& sizes) {
+  const ap_program& given = *sdk::program_of(operation);
+  Program program(given);
+  if (program.signature.reduces != (std::string_view(operation.name) == AP_REDUCE)) {
+    throw Error(ErrorCode::invalid, operation.name, ": the program has ", program.folds.size(),
+                " folds");
+  }
+  if (given.operand_count > max_operands || given.scalar_count > max_scalars) return nullptr;
+  sizes.device_bytes = static_cast<std::int64_t>(program.folds.size() * partial_bytes);
+  return std::make_unique<ProgramPlan>(launcher, std::move(program));
+}
+
+}  // namespace arrayport::kernels

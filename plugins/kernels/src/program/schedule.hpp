@@ -1,0 +1,52 @@
+// Which kernel runs a launch, and how its work-items share the points.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "arrayport/kernels/backend.hpp"
+#include "program/walk.hpp"
+
+namespace arrayport::kernels {
+
+inline constexpr std::uint64_t tile_cells = 1024;
+inline constexpr std::uint64_t max_totals = 64;
+
+// What is fixed when a kernel is built.
+struct Variant {
+  std::string_view name;
+  std::uint32_t group_size;
+  std::uint32_t lanes;
+  std::uint64_t staged = 0;  // one bit for each operand that goes through local memory
+
+  auto operator<=>(const Variant&) const = default;
+};
+
+struct Stage {
+  std::uint64_t groups;
+  std::uint64_t reduced;
+  std::vector<std::uint64_t> words;  // the template's `Schedule`
+};
+
+struct Schedule {
+  Variant variant;
+  std::vector<Stage> stages;
+};
+
+// These arrange the walk to suit. No count of processors enters, so no result depends on one.
+Schedule schedule_for_gpu(const Program& program, const Target& target, Walk& walk);
+Schedule schedule_for_cpu(const Program& program, Walk& walk);
+
+// Puts the lane axis first among the reduced or among the kept.
+void choose_reduction_lanes(const Program& program, Walk& walk, std::uint64_t least_extent);
+
+// The runs of each result in chunks: about `wanted` of them, if their totals fit the workspace.
+struct Chunks {
+  Chunks(const Program& program, const Walk& walk, std::uint64_t wanted, std::uint64_t totals);
+  std::uint64_t size;
+  std::uint64_t count;
+};
+
+}  // namespace arrayport::kernels

@@ -1,0 +1,71 @@
+// The provider's entry point: a queue, and the generated kernels on it.
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "arrayport/kernels/engine.hpp"
+#include "devices.hpp"
+#include "queue.hpp"
+
+namespace arrayport::opencl {
+namespace {
+
+cl_device_id device_at(std::uint32_t index) {
+  const std::vector<cl_device_id> devices = usable_devices();
+  if (index >= devices.size()) throw Error(ErrorCode::invalid, "no device ", index);
+  return devices[index];
+}
+
+// The options are {"shape": "gpu" or "cpu"}.
+kernels::Target with_options(kernels::Target target, std::string_view json) {
+  boost::json::error_code malformed;
+  const boost::json::value root = boost::json::parse(json, malformed);
+  if (malformed || !root.is_object()) {
+    throw Error(ErrorCode::invalid, "options must be a JSON object, not ", json);
+  }
+  for (const auto& [key, value] : root.get_object()) {
+    if (key != "shape") {
+      throw Error(ErrorCode::invalid, "unknown option \"", key, R"(" (the only one is "shape"))");
+    }
+    if (value != "gpu" && value != "cpu") {
+      throw Error(ErrorCode::invalid, R"(option "shape" must be "gpu" or "cpu", not )",
+                  serialize(value));
+    }
+    target.shape = value == "gpu" ? kernels::Shape::gpu : kernels::Shape::cpu;
+  }
+  return target;
+}
+
+class Device final : public Queue {
+ public:
+  using Buffer = kernels::Buffer;
+  using Plan = kernels::Plan;
+
+  static std::vector<ap_device_info> describe() {
+    std::vector<ap_device_info> devices;
+    for (cl_device_id device : usable_devices()) devices.push_back(info_of(device));
+    return devices;
+  }
+
+  Device(const ap_open_options& options, sdk::Client client)
+      : Queue(device_at(options.device_index)),
+        engine_(*this, with_options(target_of(device()), options.options_json), options.cache_dir,
+                client) {}
+
+  std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) {
+    return engine_.prepare(operation, sizes);
+  }
+  static void run(Plan& plan, const ap_arguments& arguments) { plan.run(arguments); }
+
+  void trim() {
+    engine_.trim();
+    sync();  // released buffers are freed only once the queue has no use for them
+  }
+
+ private:
+  kernels::Engine engine_;
+};
+
+}  // namespace
+}  // namespace arrayport::opencl
+
+ARRAYPORT_PLUGIN(arrayport::opencl::Device)

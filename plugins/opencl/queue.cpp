@@ -1,0 +1,176 @@
+#include "queue.hpp"
+
+#include <sys/mman.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "devices.hpp"
+
+namespace arrayport::opencl {
+namespace {
+
+// A write up to this size is copied, so that it need not wait for the queue.
+constexpr std::uint64_t largest_small_write = 16 << 10;
+constexpr unsigned max_queued_commands = 1024;
+constexpr std::uint64_t huge_page = 2 << 20;
+
+struct Buffer final : kernels::Buffer {
+  Buffer(std::uint64_t bytes, cl_mem given) : kernels::Buffer(bytes), memory(given) {}
+  Owned<cl_mem, clReleaseMemObject> memory;
+};
+
+cl_mem memory_of(kernels::Buffer& buffer) { return static_cast<Buffer&>(buffer).memory.get(); }
+
+struct Kernel final : kernels::Kernel {
+  std::string binary() const override {
+    std::size_t size = 0;
+    check("clGetProgramInfo",
+          clGetProgramInfo(program.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr));
+    std::string bytes(size, '\0');
+    char* target = bytes.data();
+    check("clGetProgramInfo",
+          clGetProgramInfo(program.get(), CL_PROGRAM_BINARIES, sizeof target, &target, nullptr));
+    return bytes;
+  }
+
+  Owned<cl_program, clReleaseProgram> program;
+  Owned<cl_kernel, clReleaseKernel> entry;
+};
+
+std::string build_log(cl_program program, cl_device_id device) {
+  std::size_t size = 0;
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
+  std::string log(size, '\0');
+  clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
+  return log;
+}
+
+cl_context context_on(cl_device_id device) {
+  const auto platform = property<cl_context_properties>(device, CL_DEVICE_PLATFORM);
+  const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM, platform, 0};
+  return create("clCreateContext", clCreateContext, properties.data(), 1U, &device, nullptr, nullptr);
+}
+
+// A driver's own host memory comes in small pages, which cost more to fill and to stride through.
+std::unique_ptr<Buffer> in_huge_pages(cl_context context, std::uint64_t size) {
+  const std::uint64_t length = (size + huge_page - 1) / huge_page * huge_page;
+  std::unique_ptr<void, decltype(&std::free)> pages(std::aligned_alloc(huge_page, length), std::free);
+  if (!pages) throw Error(ErrorCode::out_of_memory, "cannot allocate ", size, " bytes");
+  madvise(pages.get(), length, MADV_HUGEPAGE);
+  auto buffer = std::make_unique<Buffer>(
+      size, create("clCreateBuffer", clCreateBuffer, context, CL_MEM_USE_HOST_PTR, size, pages.get()));
+  check("clSetMemObjectDestructorCallback",
+        clSetMemObjectDestructorCallback(
+            buffer->memory.get(), [](cl_mem, void* memory) { std::free(memory); }, pages.get()));
+  static_cast<void>(pages.release());
+  return buffer;
+}
+
+}  // namespace
+
+Queue::Queue(cl_device_id device)
+    : device_(device),
+      largest_buffer_(info_of(device).largest_buffer_bytes),
+      is_host_memory_(info_of(device).kind == AP_DEVICE_CPU),
+      context_(context_on(device)),
+      queue_(create("clCreateCommandQueue", clCreateCommandQueue, context_.get(), device, 0U)) {}
+
+Queue::~Queue() { clFinish(queue_.get()); }
+
+std::unique_ptr<kernels::Kernel> Queue::compile(const std::string& source) {
+  const char* text = source.c_str();
+  return build(create("clCreateProgramWithSource", clCreateProgramWithSource, context_.get(), 1U,
+                      &text, nullptr));
+}
+
+std::unique_ptr<kernels::Kernel> Queue::load(const std::string& binary) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
+  const std::size_t size = binary.size();
+  return build(create("clCreateProgramWithBinary", clCreateProgramWithBinary, context_.get(), 1U,
+                      &device_, &size, &bytes, nullptr));
+}
+
+std::unique_ptr<kernels::Kernel> Queue::build(cl_program program) {
+  auto kernel = std::make_unique<Kernel>();
+  kernel->program.reset(program);
+  const cl_int status =
+      clBuildProgram(program, 1, &device_, build_options_for(device_).c_str(), nullptr, nullptr);
+  if (status == CL_BUILD_PROGRAM_FAILURE) {
+    throw Error(ErrorCode::failed, "a kernel did not build: ", build_log(program, device_));
+  }
+  check("clBuildProgram", status);
+  kernel->entry.reset(create("clCreateKernel", clCreateKernel, program, kernels::entry_name));
+  return kernel;
+}
+
+void Queue::launch(kernels::Kernel& kernel, const sdk::LaunchShape& shape,
+                   std::span<kernels::Buffer* const> buffers,
+                   std::span<const std::byte> parameters) {
+  cl_kernel entry = static_cast<Kernel&>(kernel).entry.get();
+  cl_uint position = 0;
+  for (kernels::Buffer* buffer : buffers) {
+    cl_mem memory = memory_of(*buffer);
+    check("clSetKernelArg", clSetKernelArg(entry, position++, sizeof(cl_mem), &memory));
+  }
+  if (!parameters.empty()) {
+    check("clSetKernelArg", clSetKernelArg(entry, position, parameters.size(), parameters.data()));
+  }
+  const std::size_t global = shape.global()[0];
+  const std::size_t local = shape.local()[0];
+  check("clEnqueueNDRangeKernel", clEnqueueNDRangeKernel(queue_.get(), entry, 1, nullptr, &global,
+                                                         &local, 0, nullptr, nullptr));
+  check("clFlush", clFlush(queue_.get()));
+  count_command();
+}
+
+std::unique_ptr<kernels::Buffer> Queue::alloc(std::uint64_t size) {
+  if (size > largest_buffer_) {
+    throw Error(ErrorCode::out_of_memory, "asked for ", size, " bytes, and the largest buffer is ",
+                largest_buffer_);
+  }
+  if (is_host_memory_ && size >= 2 * huge_page) return in_huge_pages(context_.get(), size);
+  return std::make_unique<Buffer>(size, create("clCreateBuffer", clCreateBuffer, context_.get(),
+                                               CL_MEM_READ_WRITE, size, nullptr));
+}
+
+void Queue::clear(kernels::Buffer& buffer) {
+  constexpr cl_uchar zero = 0;
+  check("clEnqueueFillBuffer", clEnqueueFillBuffer(queue_.get(), memory_of(buffer), &zero, 1, 0,
+                                                   buffer.size(), 0, nullptr, nullptr));
+}
+
+void Queue::write(kernels::Buffer& buffer, std::uint64_t offset, const void* source,
+                  std::uint64_t size) {
+  sdk::check_byte_range("write", offset, size, buffer.size());
+  const bool is_small = size <= largest_small_write;
+  if (is_small) {
+    const auto* bytes = static_cast<const std::byte*>(source);
+    source = small_writes_.emplace_back(bytes, bytes + size).data();
+  }
+  check("clEnqueueWriteBuffer",
+        clEnqueueWriteBuffer(queue_.get(), memory_of(buffer), is_small ? CL_FALSE : CL_TRUE, offset,
+                             size, source, 0, nullptr, nullptr));
+  count_command();
+}
+
+void Queue::read(kernels::Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size) {
+  sdk::check_byte_range("read", offset, size, buffer.size());
+  check("clEnqueueReadBuffer", clEnqueueReadBuffer(queue_.get(), memory_of(buffer), CL_TRUE, offset,
+                                                   size, target, 0, nullptr, nullptr));
+  small_writes_.clear();
+  commands_ = 0;
+}
+
+void Queue::sync() {
+  check("clFinish", clFinish(queue_.get()));
+  small_writes_.clear();
+  commands_ = 0;
+}
+
+// Nothing else stops a driver from queueing until memory runs out.
+void Queue::count_command() {
+  if (++commands_ >= max_queued_commands) sync();
+}
+
+}  // namespace arrayport::opencl
