@@ -1,15 +1,17 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(hwy REQUIRED)
 
-arrayport_add_plugin(cpu SOURCES
+file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
+arrayport_add_plugin(cpu SOURCES ${primitives}
   buffer.cpp device.cpp options.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
   program/lower.cpp program/optimize.cpp program/program_plan.cpp program/routine.cpp
   program/schedule.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
-target_link_libraries(cpu_plugin PRIVATE arrayport::reference Boost::json OpenMP::OpenMP_CXX)
-set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp
-  PROPERTIES COMPILE_OPTIONS -O3)
+target_link_libraries(cpu_plugin PRIVATE arrayport::reference Boost::json hwy::hwy_contrib OpenMP::OpenMP_CXX)
+set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp ${primitives}
+  PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 
 # Compiles the vector kernels for one instruction set. They are optimised in every build type, so
 # that each shared inline function is inlined: the linker could pick a copy left out of line for

@@ -1,6 +1,5 @@
 // The provider's entry point: one device, which is the machine's processors and memory.
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <fstream>
 #include <string>
@@ -10,16 +9,6 @@
 
 namespace arrayport::cpu {
 namespace {
-
-struct Operation {
-  std::string_view name;
-  Prepare* prepare;
-};
-
-constexpr std::array operations{
-    Operation{AP_MAP, prepare_program},
-    Operation{AP_REDUCE, prepare_program},
-};
 
 std::string processor_name() {
   std::ifstream processors("/proc/cpuinfo");
@@ -97,10 +86,9 @@ class Device {
   }
 
   std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) const {
-    for (const Operation& known : operations) {
-      if (known.name == operation.name) return known.prepare(context_, operation, sizes);
-    }
-    return nullptr;
+    if (sdk::program_of(operation) != nullptr) return prepare_program(context_, operation, sizes);
+    const auto primitive = sdk::primitive_of(operation);
+    return primitive ? prepare_primitive(*primitive, sizes) : nullptr;
   }
 
   void run(const Plan& plan, const ap_arguments& arguments) { plan.run(context_, arguments); }

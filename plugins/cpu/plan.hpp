@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "arrayport/sdk/plugin.hpp"
+#include "arrayport/sdk/primitive.hpp"
 #include "arrayport/sdk/workspace.hpp"
 #include "buffer.hpp"
 #include "options.hpp"
@@ -28,9 +29,8 @@ class Plan {
   virtual void run(Context& context, const ap_arguments& arguments) const = 0;
 };
 
-// Returns null to decline.
-using Prepare = std::unique_ptr<Plan>(const Context&, const ap_operation&, ap_workspace_sizes&);
-
-Prepare prepare_program;
+std::unique_ptr<Plan> prepare_program(const Context& context, const ap_operation& operation,
+                                      ap_workspace_sizes& sizes);
+std::unique_ptr<Plan> prepare_primitive(const sdk::Primitive& primitive, ap_workspace_sizes& sizes);
 
 }  // namespace arrayport::cpu

@@ -1,0 +1,15 @@
+// One function for each file in this folder.
+#pragma once
+
+#include "kit.hpp"
+
+namespace arrayport::conformance {
+
+void check_rules(Kit& kit);
+void check_elementwise(Kit& kit);
+void check_layouts(Kit& kit);
+void check_structure(Kit& kit);
+void check_folds(Kit& kit);
+void check_primitives(Kit& kit);
+
+}  // namespace arrayport::conformance

@@ -1,0 +1,84 @@
+// Every fold on every type that it takes, along and across the memory.
+#include "cases/cases.hpp"
+#include "pack.hpp"
+
+namespace arrayport::conformance {
+namespace {
+
+using enum ElementType;
+
+Case fold_case(unsigned opcode, ElementType type, std::string_view suffix = "") {
+  Sample kind = Sample::first;
+  if (opcode == AP_OP_FOLD_SUM && !is_signed_integer(type)) kind = Sample::small;
+  if (opcode == AP_OP_FOLD_PRODUCT && type != i8) kind = Sample::factors;
+  return {path("reduce", sdk::opcode_info(opcode).name, type).append(suffix),
+          [=](Pack& pack) { pack.fold(opcode, pack.load(type, kind)); }};
+}
+
+// Its first term is 0, and any stretch of the others overflows.
+void product_in_order(Pack& pack) {
+  const sdk::Value index = pack.position(AP_OP_INDEX, i64, {}, 0);
+  pack.trial.operands.back().geometry.offset = 0;
+  pack.fold(AP_OP_FOLD_PRODUCT, pack.add(AP_OP_CAST, f32, {index}));
+}
+
+// Adding these one by one is 1% out.
+void accurate_sum(Pack& pack) {
+  const std::uint64_t points = pack.trial.extents[0];
+  pack.fold(AP_OP_FOLD_SUM, pack.scalar(Number::of(0.1F)));
+  Operand& total = pack.trial.operands.back();
+  total.tolerance.ulps = 64;
+  total.known_result = Number::of(static_cast<float>(double{0.1F} * static_cast<double>(points)));
+}
+
+void fold_and_store(Pack& pack) {
+  const sdk::Value x = pack.load(f32, Sample::small);
+  const sdk::Value square = pack.add(AP_OP_multiply, f32, {x, x});
+  pack.store(square);
+  pack.fold(AP_OP_FOLD_SUM, square);
+}
+
+std::vector<Scene> scenes_for(const Kit& kit) {
+  std::vector<Scene> scenes;
+  std::size_t turn = 0;
+  for (const Extents& extents :
+       {Extents{1, 1}, {2, 300}, {7, 33}, {33, 7}, {300, 2}, {130, 67}, {5003, 3}, {40009, 1}}) {
+    for (const Layout layout : layouts) {
+      const bool is_usual = layout == Layout::contiguous || layout == Layout::transposed;
+      if (kit.settings.full || is_usual || ++turn % 3 == 0) scenes.push_back({layout, extents, 1});
+    }
+  }
+  scenes.push_back({Layout::transposed, {9, 35}, 2});
+  scenes.push_back({Layout::transposed, {2050, 37}, 1});
+  for (const Layout layout : layouts) {
+    if (!kit.settings.full) continue;
+    scenes.push_back({layout, {1031}, 1});
+    scenes.push_back({layout, {33, 5, 7}, 2});
+    scenes.push_back({layout, {3, 2, 1, 3, 2, 2, 3, 5}, 5});
+  }
+  return scenes;
+}
+
+}  // namespace
+
+void check_folds(Kit& kit) {
+  std::vector<Case> in_order;
+  std::vector<Case> in_any_order;
+  for (const ElementType type : kit.types()) {
+    for (unsigned opcode = AP_OP_FOLD_SUM; opcode <= AP_OP_FOLD_MAXIMUM; ++opcode) {
+      if (!sdk::fold_accepts(opcode, type)) continue;
+      (sdk::is_ordered(opcode, type) ? in_order : in_any_order).push_back(fold_case(opcode, type));
+    }
+  }
+  const std::vector<Scene> scenes = scenes_for(kit);
+  run_packed(kit, in_order, scenes);
+  run_packed(kit, in_any_order, scenes);
+  // A small kernel may take a wider path than a large one.
+  run_packed(kit, {{"reduce/fold-and-store", fold_and_store}, fold_case(AP_OP_FOLD_MAXIMUM, i16, "-alone")},
+             scenes);
+  run_packed(kit, {fold_case(AP_OP_FOLD_SUM, i8, "-alone")}, scenes);
+  run_packed(kit, {{"reduce/product-in-order", product_in_order}}, {{Layout::contiguous, {70001}, 1}});
+  run_packed(kit, {{"reduce/accurate-sum", accurate_sum}}, {{Layout::contiguous, {1 << 20}, 1}});
+}
+
+}  // namespace arrayport::conformance

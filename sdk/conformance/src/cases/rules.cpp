@@ -1,0 +1,186 @@
+// The contract's rules on statuses, options, memory and order. A rule throws when it is broken.
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+
+#include "cases/cases.hpp"
+#include "samples.hpp"
+
+namespace arrayport::conformance {
+namespace {
+
+using enum ElementType;
+
+void require(bool holds, std::string_view problem) {
+  if (!holds) throw Error(ErrorCode::failed, problem);
+}
+
+void require_status(ErrorCode wanted, const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const Error& error) {
+    if (error.code() == wanted) return;
+    throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted), ", but got ", error.what());
+  }
+  throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted), ", but it succeeded");
+}
+
+Bytes noise(std::uint64_t size, std::uint64_t seed) {
+  Bytes bytes(size);
+  std::uint64_t state = scramble(seed);
+  for (std::byte& byte : bytes) byte = static_cast<std::byte>((state = state * 6364136223846793005U + 1) >> 56U);
+  return bytes;
+}
+
+// `output` is the elements of `input`, or their sum.
+struct Transfer {
+  Transfer(Device& on, ElementType type, unsigned opcode) : device(on), sums(opcode != AP_OP_STORE) {
+    sdk::ProgramBuilder code;
+    code.add(opcode, type, {code.add(AP_OP_LOAD, type)});
+    const ap_program program = code.program();
+    plan = device.prepare(sums ? AP_REDUCE : AP_MAP, &program);
+  }
+
+  void run(ap_buffer* input, ap_buffer* output, std::uint64_t count) const {
+    const std::array<ap_operand, 2> operands{{{input, 0, {1}, 0}, {output, 0, {sums ? 0 : 1}, 0}}};
+    device.run(plan.get(), {sizeof(ap_arguments), 1, sums, {count}, operands.data(), nullptr, 2, 0});
+  }
+
+  Device& device;
+  bool sums;
+  Owned<ap_plan> plan;
+};
+
+void describes_itself(Kit& kit) {
+  const ap_device_info& info = kit.device.info();
+  require(info.name[0] != '\0' && info.name[sizeof info.name - 1] == '\0', "it has no name");
+  require(info.largest_buffer_bytes > 0 && info.largest_buffer_bytes <= info.memory_bytes,
+          "its largest buffer is 0, or more than its memory");
+  ap_device_info older{};
+  older.struct_size = offsetof(ap_device_info, memory_bytes);
+  const auto describe = [&](std::uint32_t index) {
+    Device::attempt("describe", [&](ap_error* e) { return kit.device.table().describe(index, &older, e); });
+  };
+  describe(kit.settings.device);
+  require(older.memory_bytes == 0, "it wrote past struct_size");
+  require_status(ErrorCode::unsupported, [&] { describe(1 << 20); });
+}
+
+void refuses_unknown_options(Kit& kit) {
+  Settings settings = kit.settings;
+  settings.options_json = R"({"no such option": 1})";
+  require_status(ErrorCode::invalid, [&] { Device(kit.device.table(), settings); });
+}
+
+void declines_the_unknown(Kit& kit) {
+  require(kit.device.extension<void>("no-such-extension/1") == nullptr, "it offers any extension");
+  const auto offer = [&](const char* name, unsigned opcode, ElementType type) {
+    sdk::ProgramBuilder code;
+    code.add(AP_OP_STORE, type, {code.add(opcode, type, {code.add(AP_OP_LOAD, type)})});
+    const ap_program program = code.program();
+    require_status(ErrorCode::unsupported, [&] { kit.device.prepare(name, &program); });
+  };
+  offer("map/999", AP_OP_negate, f32);
+  offer(AP_MAP, 60000, f32);
+  offer(AP_MAP, AP_OP_negate, ElementType{200});
+}
+
+void moves_bytes(Kit& kit) {
+  for (const std::uint64_t size : {3, 4099, 21'000'003}) {
+    if (size / 16 > kit.settings.max_points) continue;
+    Bytes expected = noise(size, 1);
+    const auto buffer = kit.device.upload(expected);
+    const Bytes patch = noise(size / 3, 2);
+    kit.device.write(buffer.get(), 1, patch);
+    std::copy(patch.begin(), patch.end(), expected.begin() + 1);
+    require(kit.device.read(buffer.get(), 0, size) == expected, "the bytes read are not those written");
+    require(kit.device.read(buffer.get(), size - 1, 1)[0] == expected.back(), "read ignores its offset");
+  }
+}
+
+void survives_a_failed_allocation(Kit& kit) {
+  require_status(ErrorCode::out_of_memory, [&] { kit.device.alloc(std::uint64_t{1} << 60U); });
+  const Bytes bytes = noise(64, 3);
+  require(kit.device.read(kit.device.upload(bytes).get(), 0, 64) == bytes, "it did not recover");
+}
+
+void keeps_its_queue_in_order(Kit& kit) {
+  constexpr std::uint64_t size = 1000;
+  const Transfer copy(kit.device, u8, AP_OP_STORE);
+  const auto input = kit.device.alloc(size);
+  std::vector<Owned<ap_buffer>> outputs;
+  for (std::uint64_t turn = 0; turn < 12; ++turn) {
+    kit.device.write(input.get(), 0, noise(size, turn));
+    copy.run(input.get(), outputs.emplace_back(kit.device.alloc(size)).get(), size);
+  }
+  kit.device.sync();
+  for (std::uint64_t turn = 0; const auto& output : outputs) {
+    require(kit.device.read(output.get(), 0, size) == noise(size, turn++), "work was reordered");
+  }
+}
+
+void finishes_what_was_given_up(Kit& kit) {
+  const Bytes bytes = noise(1000, 4);
+  const auto output = kit.device.alloc(bytes.size());
+  Transfer(kit.device, u8, AP_OP_STORE).run(kit.device.upload(bytes).get(), output.get(), bytes.size());
+  const auto successor = kit.device.upload(noise(bytes.size(), 5));
+  kit.device.trim();
+  require(kit.device.read(output.get(), 0, bytes.size()) == bytes, "queued work was lost");
+}
+
+// Also in a second context, and after the workspace is gone.
+void sums_alike_every_time(Kit& kit) {
+  std::vector<float> terms(std::min<std::uint64_t>(300'007, kit.settings.max_points));
+  for (std::uint64_t k = 0; float& term : terms) term = sample(Sample::ordinary, f32, k++).as<float>();
+  Device second(kit.device.table(), kit.settings);
+  std::vector<Bytes> sums;
+  for (Device* device : {&kit.device, &second}) {
+    const Transfer sum(*device, f32, AP_OP_FOLD_SUM);
+    const auto input = device->upload(std::as_bytes(std::span(terms)));
+    for (int turn = 0; turn < 3; ++turn) {
+      const auto output = device->alloc(sizeof(float));
+      sum.run(input.get(), output.get(), terms.size());
+      if (turn == 1) device->trim();
+      sums.push_back(device->read(output.get(), 0, sizeof(float)));
+    }
+  }
+  require(std::count(sums.begin(), sums.end(), sums[0]) == std::ssize(sums), "the sums differ");
+}
+
+void reads_imported_memory(Kit& kit) {
+  const auto* importer = kit.device.extension<ap_import_extension>(AP_IMPORT);
+  const Bytes bytes = noise(1001, 6);
+  ap_buffer* handle = nullptr;
+  Device::attempt("import", [&](ap_error* e) {
+    return importer->import_memory(kit.device.context(), &bytes[1], 1000, &handle, e);
+  });
+  const auto input = kit.device.own(handle);
+  const auto output = kit.device.alloc(1000);
+  Transfer(kit.device, u8, AP_OP_STORE).run(input.get(), output.get(), 1000);
+  require(kit.device.read(output.get(), 0, 1000) == Bytes(bytes.begin() + 1, bytes.end()), "the copy differs");
+}
+
+}  // namespace
+
+void check_rules(Kit& kit) {
+  const auto check = [&](const std::string& name, void (*rule)(Kit&)) {
+    if (!kit.wants(name)) return;
+    try {
+      rule(kit);
+      kit.record(name, "");
+    } catch (const Error& error) {
+      kit.record(name, error);
+    }
+  };
+  check("rule/describe", describes_itself);
+  check("rule/options", refuses_unknown_options);
+  check("rule/unknown-operations", declines_the_unknown);
+  check("rule/write-and-read", moves_bytes);
+  check("rule/failed-allocation", survives_a_failed_allocation);
+  check("rule/queue-order", keeps_its_queue_in_order);
+  check("rule/free-while-queued", finishes_what_was_given_up);
+  check("rule/repeatable-sums", sums_alike_every_time);
+  if (kit.device.extension<void>(AP_IMPORT) != nullptr) check("rule/import", reads_imported_memory);
+}
+
+}  // namespace arrayport::conformance

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "arrayport/conformance.hpp"
+#include "arrayport/element_type.hpp"
+#include "device.hpp"
+
+namespace arrayport::conformance {
+
+// One check of one device.
+struct Kit {
+  const Settings& settings;
+  Device device;
+  Report report;
+
+  bool wants(const std::string& name) const;
+  bool has(ElementType type) const {
+    return (device.info().element_types >> static_cast<unsigned>(type) & 1U) != 0;
+  }
+  std::vector<ElementType> types() const;
+
+  // An empty `problem` is a pass.
+  void record(const std::string& name, const std::string& problem);
+  void record(const std::string& name, const Error& error);
+};
+
+// "map/sin/f32"
+template <class... Parts>
+std::string path(std::string_view first, const Parts&... rest) {
+  std::ostringstream text;
+  text << first;
+  ((text << '/' << rest), ...);
+  return text.str();
+}
+
+}  // namespace arrayport::conformance

@@ -1,0 +1,76 @@
+// Many cases in one program, since compiling is the cost.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "kit.hpp"
+#include "samples.hpp"
+#include "trial.hpp"
+
+namespace arrayport::conformance {
+
+enum class Layout : std::uint8_t {
+  contiguous,
+  offset,
+  strided,
+  reversed,
+  broadcast,          // inputs stand still along an axis
+  transposed,         // inputs have their last axis first
+  transposed_output,
+};
+inline constexpr std::array layouts{Layout::contiguous, Layout::offset,     Layout::strided,
+                                    Layout::reversed,   Layout::broadcast,  Layout::transposed,
+                                    Layout::transposed_output};
+
+struct Scene {
+  Layout layout;
+  Extents extents;
+  std::uint32_t reduced_rank = 0;
+
+  std::string name() const;
+};
+
+// A program and its operands, as cases add to them.
+class Pack {
+ public:
+  explicit Pack(const Scene& scene);
+
+  sdk::Value add(unsigned opcode, ElementType type, std::initializer_list<sdk::Value> args = {}) {
+    return code.add(opcode, type, args);
+  }
+  // Cases share their inputs.
+  sdk::Value load(ElementType type, Sample kind);
+  sdk::Value scalar(const Number& value);
+  sdk::Value position(unsigned opcode, ElementType type, std::initializer_list<sdk::Value> args,
+                      std::int64_t offset);
+  sdk::Value gather(ElementType type, sdk::Value index, std::uint64_t length);
+
+  void store(sdk::Value value, const Tolerance& tolerance = {});
+  // Stores over the operand of the last load.
+  void store_in_place(sdk::Value value);
+  void fold(unsigned opcode, sdk::Value value);
+  void flag(sdk::Value condition);
+
+  sdk::ProgramBuilder code;
+  Trial trial;
+
+ private:
+  Operand laid_out(ElementType type, bool is_output, std::size_t first_axis = 0) const;
+
+  Layout layout_;
+  std::map<std::pair<ElementType, Sample>, sdk::Value> loads_;
+};
+
+// It takes at most four operands and eight scalars.
+struct Case {
+  std::string name;
+  std::function<void(Pack&)> write;
+};
+
+// Runs every case in every scene. What a plugin declines together, it is offered one by one.
+void run_packed(Kit& kit, const std::vector<Case>& cases, const std::vector<Scene>& scenes);
+
+}  // namespace arrayport::conformance
