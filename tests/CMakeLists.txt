@@ -6,12 +6,19 @@ set(ARRAYPORT_TEST_ENVIRONMENT
   "ARRAYPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/arrayport"
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl")
 
-# arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL])
-# FULL keeps a test for `scripts/test --full`.
+set(CUDA_DOUBLE_DIR "${PROJECT_BINARY_DIR}/tests/cuda-double")
+set(ON_THE_CUDA_DOUBLE "LD_LIBRARY_PATH=${CUDA_DOUBLE_DIR}")
+
+# arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL] [KIT])
+# FULL keeps a test for `scripts/test --full`. KIT marks a run of `arrayport check`, in which no case
+# may be declined.
 function(arrayport_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL" "" "COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL;KIT" "" "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${ARRAYPORT_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
+  if(arg_KIT)
+    set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "[1-9][0-9]* declined")
+  endif()
   if(arg_FULL)
     set_property(TEST ${name} PROPERTY LABELS full)
   endif()
@@ -25,7 +32,7 @@ function(arrayport_add_gtest name)
   set_target_properties(${name}_test PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   target_include_directories(${name}_test PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(${name}_test PRIVATE arrayport::sdk GTest::gtest_main ${arg_LIBRARIES})
+  target_link_libraries(${name}_test PRIVATE arrayport::sdk GTest::gmock_main ${arg_LIBRARIES})
   # Tests spend longer compiling than running.
   target_compile_options(${name}_test PRIVATE -O0)
   arrayport_add_test(${name} COMMAND ${name}_test --gtest_brief=1 ENVIRONMENT ${arg_ENVIRONMENT})
@@ -33,7 +40,6 @@ endfunction()
 
 add_subdirectory(project)
 add_subdirectory(sdk)
-add_subdirectory(sdk/reference)
 add_subdirectory(sdk/conformance)
 add_subdirectory(host)
 add_subdirectory(host/loader)

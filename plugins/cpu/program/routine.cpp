@@ -60,8 +60,9 @@ class Allocation {
 
   template <class Dies>
   Step place(const Node& node, const Dies& dies) {
+    // Not over a load, whose one block may stand for every lane.
     for (const PlaneId plane : node.inputs()) {
-      if (dies(plane)) release(plane);
+      if (dies(plane) && named_[plane] == held_[plane]) release(plane);
     }
     const bool is_load = node.form.opcode == AP_OP_LOAD;
     for (const PlaneId plane : node.outputs()) {

@@ -5,8 +5,18 @@
 namespace arrayport::conformance {
 namespace {
 
+// A plan that is wanted in one scene runs in all, since a fault may come of an earlier run.
+bool is_wanted(const Kit& kit, std::span<const Case> cases, std::span<const Scene> scenes) {
+  for (const Case& one : cases) {
+    for (const Scene& scene : scenes) {
+      if (kit.wants(path(one.name, scene.name()))) return true;
+    }
+  }
+  return false;
+}
+
 // Returns how many of the cases it took.
-std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene) {
+std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene, std::span<const Scene> scenes) {
   const ap_device_info& limits = kit.device.info();
   Pack pack(scene);
   std::vector<std::string> names;
@@ -21,9 +31,7 @@ std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene) 
     owners.resize(pack.trial.operands.size(), names.size());
     names.push_back(path(next.name, scene.name()));
   }
-  if (std::none_of(names.begin(), names.end(), [&](const auto& name) { return kit.wants(name); })) {
-    return names.size();
-  }
+  if (!is_wanted(kit, cases.first(names.size()), scenes)) return names.size();
 
   const ap_program program = pack.code.program();
   try {
@@ -40,7 +48,7 @@ std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene) 
     const bool offers_again = error.code() == ErrorCode::unsupported && names.size() > 1;
     for (std::size_t k = 0; k < names.size(); ++k) {
       if (offers_again) {
-        run_some(kit, cases.subspan(k, 1), scene);
+        run_some(kit, cases.subspan(k, 1), scene, scenes);
       } else {
         kit.record(names[k], error);
       }
@@ -129,10 +137,11 @@ void Pack::flag(sdk::Value condition) {
 }
 
 void run_packed(Kit& kit, const std::vector<Case>& cases, const std::vector<Scene>& scenes) {
+  if (!is_wanted(kit, cases, scenes)) return;
   for (const Scene& scene : scenes) {
     if (sdk::element_count(scene.extents) > kit.settings.max_points) continue;
     for (std::span<const Case> rest = cases; !rest.empty();) {
-      rest = rest.subspan(run_some(kit, rest, scene));
+      rest = rest.subspan(run_some(kit, rest, scene, scenes));
     }
   }
 }

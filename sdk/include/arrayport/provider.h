@@ -171,7 +171,7 @@ enum {
  * the i64 operand 2 names, if there is one. `mode` is a fold's opcode, which combines the input
  * with what is there, or one of these two, which replace it. Other elements keep their values. */
 #define AP_SCATTER "scatter/1"
-enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* no element is named twice */ };
+enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* inputs that meet are equal */ };
 
 /* The extents are the output's; floating. Output i is the sum of w[k] x[i + origin - k] over the k
  * for which that input exists, where operand 2 is w. The i64 scalars are the extents of x, then

@@ -1,0 +1,12 @@
+arrayport_add_test(cpu_kit COMMAND arrayport_cli check cpu --full KIT)
+# The narrower instruction sets, as far as this processor has them.
+foreach(options [[{"simd": "portable", "threads": 1}]] [[{"simd": "sse4", "threads": 5}]] [[{"simd": "avx2"}]])
+  string(JSON simd GET "${options}" simd)
+  arrayport_add_test(cpu_kit_${simd} COMMAND arrayport_cli check cpu --options "${options}" KIT)
+  set_property(TEST cpu_kit_${simd} PROPERTY SKIP_REGULAR_EXPRESSION "on this processor, not")
+endforeach()
+
+if(TARGET cpu_avx2)
+  arrayport_add_test(cpu_isolation COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_isolation"
+                     $<TARGET_OBJECTS:cpu_sse4> $<TARGET_OBJECTS:cpu_avx2> $<TARGET_OBJECTS:cpu_avx512>)
+endif()

@@ -18,18 +18,37 @@ FUNCTION T negate_T(T a) { return -a; }
 //@ floor ceil sqrt cbrt exp expm1 log log2 log10 log1p erf erfc lgamma: real
 FUNCTION T NAME_T(T a) { return NAME(a); }
 
+//@ sin cos tan: real vector
+// In PoCL's, one huge lane spoils the others, so huge ones go separately.
+FUNCTION T NAME_T(T a) {
+  const S is_huge = fabs(a) >= (sizeof(E) == 4 ? 125.0 : 1.0e14);
+  const T usual = NAME(is_huge ? (T)0 : a);
+  if (!any_S(is_huge)) return usual;
+  return is_huge ? NAME(a) : usual;
+}
+
 //@ sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh: real
 FUNCTION T NAME_T(T a) { return NAME(a); }
 
 //@ atan2: real
 FUNCTION T atan2_T(T a, T b) { return atan2(a, b); }
 
+//@ is_odd: real
+FUNCTION S is_odd_T(T a) { return a == trunc(a) && a / 2 != trunc(a / 2); }
+
+//@ power: real vector
+// PoCL's loses the magnitude of some negative bases.
+FUNCTION T power_T(T a, T b) { return copysign(pow(fabs(a), b), is_odd_T(b) ? a : (T)1); }
+
 //@ power: real
 FUNCTION T power_T(T a, T b) { return pow(a, b); }
 
 //@ gamma: real
 // Octave's poles on the negative axis are all +Inf.
-FUNCTION T gamma_T(T a) { return a < 0.0 && a == floor(a) ? (T)INF : tgamma(a); }
+FUNCTION T gamma_T(T a) {
+  const T value = tgamma(a);  // which may underflow to the wrong zero
+  return a < 0.0 && a == floor(a) ? (T)INF : a < 0.0 && is_odd_T(floor(a)) ? -fabs(value) : value;
+}
 
 //@ real conj: real
 FUNCTION T NAME_T(T a) { return a; }
@@ -41,7 +60,7 @@ FUNCTION T imag_T(T a) { return (T)0; }
 FUNCTION T abs_T(T a) { return fabs(a); }
 
 //@ arg: real
-FUNCTION T arg_T(T a) { return a != a ? a : copysign((T)1, a) < 0.0 ? (T)pi_T : (T)0; }
+FUNCTION T arg_T(T a) { return copysign((T)1, a) < 0.0 ? (T)pi_T : (T)0; }
 
 //@ sign: real
 FUNCTION T sign_T(T a) { return a != a ? a : a == 0.0 ? (T)0 : copysign((T)1, a); }

@@ -1,4 +1,4 @@
-// Every mode of every primitive. Unless the check is full, the modes take the types in turn.
+// Every mode of every primitive. Unless the check is full, each primitive takes one type.
 #include <algorithm>
 
 #include "cases/cases.hpp"
@@ -149,7 +149,6 @@ void check(Kit& kit, const Primitive& primitive) {
 }  // namespace
 
 void check_primitives(Kit& kit) {
-  std::size_t turn = 0;
   for (std::uint8_t row = 0; row < sdk::primitive_table.size(); ++row) {
     for (unsigned mode = 0; mode <= AP_OP_FOLD_MAXIMUM; ++mode) {
       std::vector<Primitive> forms;
@@ -159,7 +158,7 @@ void check_primitives(Kit& kit) {
       }
       if (forms.empty()) continue;
       // Counting from the end starts with the floating types, which most programs use.
-      if (!kit.settings.full) forms = {forms[forms.size() - 1 - turn++ % 4 % forms.size()]};
+      if (!kit.settings.full) forms = {forms[forms.size() - 1 - row % 3 % forms.size()]};
       for (const Primitive& primitive : forms) check(kit, primitive);
     }
   }

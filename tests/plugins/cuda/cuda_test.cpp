@@ -1,0 +1,106 @@
+// The CUDA plugin on the double, through the host.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <thread>
+
+#include "arrayport/arrayport.hpp"
+#include "double/control.hpp"
+#include "error_from.hpp"
+
+namespace arrayport {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+
+Runtime on_cuda(std::uint32_t device = 0) {
+  Config config = load_config();
+  config.providers = {{"cuda", {device}}};
+  return Runtime(config);
+}
+
+Array sevens(const Runtime& runtime, Extent count = 1000) {
+  const std::vector<double> values(count, 7);
+  return upload<double>(runtime, {count, 1}, values);
+}
+
+TEST(Cuda, LaunchesWithoutWaiting) {
+  const Runtime runtime = on_cuda();
+  Array x = sevens(runtime);
+  evaluate(x = x + 1);
+  const int waits = cuda_double_counts().waits;
+  for (int step = 0; step < 50; ++step) evaluate(x = x + 1);
+  EXPECT_EQ(cuda_double_counts().waits, waits);
+  EXPECT_GE(cuda_double_counts().queued, 50);
+  EXPECT_THAT(download<double>(x), Each(58));
+}
+
+TEST(Cuda, WorksFromAnyThread) {
+  const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime) + 1;
+  std::thread([&] { EXPECT_THAT(download<double>(x), Each(8)); }).join();
+}
+
+TEST(Cuda, KeepsTwoDevicesApart) {
+  const Runtime runtime = on_cuda(1);
+  const Array x = sevens(runtime) + 1;
+  evaluate(x);
+  runtime.select({"cuda", {0}});
+  EXPECT_THAT(download<double>(x + 1), Each(9));
+}
+
+TEST(Cuda, RetriesAnAllocationAfterFreeingWhatItCan) {
+  const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime);
+  cuda_double_fail("cuMemAllocFromPoolAsync", 0, CUDA_ERROR_OUT_OF_MEMORY);
+  EXPECT_THAT(download<double>(x + 1), Each(8));
+}
+
+TEST(Cuda, ReportsEachFailedCallAndLeaksNothing) {
+  for (const char* function :
+       {"cuDevicePrimaryCtxRetain", "cuStreamCreate", "cuMemPoolCreate", "cuMemPoolSetAttribute",
+        "cuMemAllocFromPoolAsync", "cuMemHostAlloc", "cuEventCreate", "cuEventRecord", "cuEventSynchronize",
+        "cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync", "cuMemsetD8Async", "cuModuleLoadData",
+        "cuModuleGetFunction", "cuLaunchKernel"}) {
+    SCOPED_TRACE(function);
+    const int objects = cuda_double_counts().objects;
+    {
+      Config config = load_config();
+      config.providers = {{"cuda", {}}};
+      config.cache_dir.clear();  // or an image that fails to load would just be compiled again
+      const Runtime runtime(config);
+      const auto work = [&] { return download<double>(sum(sevens(runtime))).at(0); };
+      cuda_double_fail(function, 0, CUDA_ERROR_UNKNOWN);
+      EXPECT_THAT(error_from(ErrorCode::failed, work), HasSubstr(function));
+      EXPECT_EQ(work(), 7000);
+    }
+    EXPECT_EQ(cuda_double_counts().objects, objects);
+  }
+}
+
+TEST(CudaDeathTest, TheDoubleDeniesTheHostItsDeviceMemory) {
+  ASSERT_EQ(cuInit(0), CUDA_SUCCESS);
+  CUdeviceptr address = 0;
+  EXPECT_DEATH(cuMemAlloc(&address, 8), "no current context");
+  EXPECT_EXIT(
+      {
+        CUcontext context = nullptr;
+        cuDevicePrimaryCtxRetain(&context, 0);
+        cuCtxPushCurrent(context);
+        if (cuMemAlloc(&address, 8) == CUDA_SUCCESS) *reinterpret_cast<volatile char*>(address) = 0;
+      },
+      testing::KilledBySignal(SIGSEGV), "");
+}
+
+// Last, because what a spoilt context holds cannot be given back.
+TEST(Cuda, ReportsAFaultInAQueuedKernelAsALostDevice) {
+  const Runtime runtime = on_cuda(1);
+  const Array x = sevens(runtime) + 1;
+  evaluate(x);
+  cuda_double_fault();
+  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }), HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
+}
+
+}  // namespace
+}  // namespace arrayport

@@ -1,0 +1,21 @@
+# They take the real libraries' names, so LD_LIBRARY_PATH is all that it takes to stand in for them.
+find_package(Boost 1.81 REQUIRED COMPONENTS context)
+
+add_library(cuda_double SHARED contexts.cpp kernels.cpp memory.cpp)
+set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
+target_link_libraries(cuda_double PRIVATE Boost::context)
+
+add_library(nvrtc_double SHARED nvrtc.cpp)
+set_target_properties(nvrtc_double PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${CUDAToolkit_VERSION_MAJOR})
+target_compile_definitions(nvrtc_double PRIVATE
+  CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
+  HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+  PRELUDE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
+  REAL_NVRTC="$<TARGET_FILE:CUDA::nvrtc>")
+
+foreach(library cuda_double nvrtc_double)
+  set_target_properties(${library} PROPERTIES
+    CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY "${CUDA_DOUBLE_DIR}")
+  target_include_directories(${library} SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(${library} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()

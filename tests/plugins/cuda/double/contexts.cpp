@@ -1,0 +1,274 @@
+// Devices, contexts, streams, events and injected failures.
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <mutex>
+#include <set>
+#include <sstream>
+
+#include "control.hpp"
+#include "state.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+struct CUevent_st {
+  CUstream stream = nullptr;
+  std::size_t position = 0;
+};
+
+namespace cuda_double {
+namespace {
+
+constexpr int always = INT32_MIN;
+
+struct Injection {
+  std::string function;
+  int successes = always;
+  int result = CUDA_SUCCESS;
+};
+
+// Never destroyed, like a driver's: callers may come back from their own destructors.
+struct State {
+  std::recursive_mutex mutex;
+  bool started = false;
+  Injection injection;
+  std::array<CUctx_st, 8> contexts;
+  std::set<CUstream> streams;
+  CudaDoubleCounts counts{};
+};
+
+State& state() {
+  static State& instance = *[] {
+    auto* fresh = new State;
+    const char* text = std::getenv("CUDA_DOUBLE_FAIL");
+    std::istringstream(text != nullptr ? text : "") >> fresh->injection.function >> fresh->injection.result;
+    return fresh;
+  }();
+  return instance;
+}
+
+struct ContextStack {
+  std::array<CUcontext, 16> contexts;
+  std::size_t depth;
+};
+thread_local ContextStack stack;
+
+bool exists(CUdevice device) { return device >= 0 && device < setting("CUDA_DOUBLE_DEVICES", 1); }
+
+// Work runs as late as the documentation allows.
+CUresult run_until(CUstream stream, std::size_t position) {
+  if (stream->done >= position) return stream->context->fault;
+  ++state().counts.waits;
+  expose_memory(true);
+  for (; stream->done < position; ++stream->done, --state().counts.queued) {
+    stream->queue.front()();
+    stream->queue.pop_front();
+  }
+  expose_memory(false);
+  return stream->context->fault;
+}
+
+std::size_t end_of(CUstream stream) { return stream->done + stream->queue.size(); }
+
+}  // namespace
+
+void misuse(std::string_view what) {
+  std::cerr << "CUDA double: " << what << '\n';
+  std::abort();
+}
+
+int setting(const char* name, int otherwise) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::atoi(text) : otherwise;
+}
+
+CUresult call(const char* function, Needs needs, const std::function<CUresult()>& body) {
+  const std::lock_guard lock(state().mutex);
+  if (needs != Needs::nothing && !state().started) return CUDA_ERROR_NOT_INITIALIZED;
+  if (needs == Needs::context) {
+    if (stack.depth == 0) misuse(std::string(function) + " was called with no current context");
+    if (current_context()->retained == 0) return CUDA_ERROR_CONTEXT_IS_DESTROYED;
+    if (current_context()->fault != CUDA_SUCCESS) return current_context()->fault;
+  }
+  Injection& injection = state().injection;
+  if (!injection.function.empty() && std::string_view(function).starts_with(injection.function) &&
+      (injection.successes == always || injection.successes-- == 0)) {
+    if (injection.successes == always) return static_cast<CUresult>(injection.result);
+    return static_cast<CUresult>(std::exchange(injection, {}).result);
+  }
+  return body();
+}
+
+CUcontext current_context() { return stack.contexts.at(stack.depth - 1); }
+void count_object(int change) { state().counts.objects += change; }
+
+CUresult enqueue(CUstream stream, std::function<void()> command) {
+  if (!state().streams.contains(stream) || stream->context != current_context()) {
+    return CUDA_ERROR_INVALID_HANDLE;
+  }
+  stream->queue.push_back(std::move(command));
+  ++state().counts.queued;
+  return CUDA_SUCCESS;
+}
+
+}  // namespace cuda_double
+
+using namespace cuda_double;
+
+void cuda_double_fail(const char* function, int successes, CUresult result) {
+  state().injection = {function, successes, result};
+}
+
+CudaDoubleCounts cuda_double_counts() { return state().counts; }
+
+CUresult cuInit(unsigned flags) {
+  DOUBLE_CALL(nothing, {
+    if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+    state().started = exists(0);
+    return state().started ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+  });
+}
+
+CUresult cuDriverGetVersion(int* version) {
+  *version = CUDA_VERSION;
+  return CUDA_SUCCESS;
+}
+
+// The real NVRTC asks for the driver's cache.
+CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) { return CUDA_ERROR_NOT_SUPPORTED; }
+
+CUresult cuGetErrorName(CUresult result, const char** name) {
+  *name = result == CUDA_ERROR_OUT_OF_MEMORY     ? "CUDA_ERROR_OUT_OF_MEMORY"
+          : result == CUDA_ERROR_ILLEGAL_ADDRESS ? "CUDA_ERROR_ILLEGAL_ADDRESS"
+                                                 : nullptr;
+  return *name != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuDeviceGetCount(int* count) {
+  DOUBLE_CALL(init, {
+    *count = setting("CUDA_DOUBLE_DEVICES", 1);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuDeviceGet(CUdevice* device, int ordinal) {
+  DOUBLE_CALL(init, { return exists(*device = ordinal) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
+}
+
+CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
+  DOUBLE_CALL(init, {
+    std::snprintf(name, length, "Test double, not a GPU");
+    return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  });
+}
+
+CUresult cuDeviceTotalMem(std::size_t* bytes, CUdevice device) {
+  DOUBLE_CALL(init, {
+    *bytes = memory_bytes;
+    return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  });
+}
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice device) {
+  const int capability = setting("CUDA_DOUBLE_CAPABILITY", 90);
+  const std::map<CUdevice_attribute, int> known{
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability / 10},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability % 10},
+      {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 48 << 10},
+      {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+      {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1 - setting("CUDA_DOUBLE_NO_POOLS", 0)},
+      {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 4}};
+  DOUBLE_CALL(init, {
+    *value = known.at(which);
+    return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  });
+}
+
+CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
+  DOUBLE_CALL(init, {
+    if (!exists(device)) return CUDA_ERROR_INVALID_DEVICE;
+    *context = &state().contexts.at(device);
+    ++(*context)->retained;
+    count_object(1);
+    return CUDA_SUCCESS;
+  });
+}
+
+// The last release resets the context, which is the only cure for a fault.
+CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
+  DOUBLE_CALL(init, {
+    CUctx_st& context = state().contexts.at(device);
+    if (context.retained == 0) misuse("a context was released more often than it was retained");
+    if (--context.retained == 0) context.fault = CUDA_SUCCESS;
+    count_object(-1);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuCtxPushCurrent(CUcontext context) {
+  DOUBLE_CALL(init, {
+    stack.contexts.at(stack.depth++) = context;
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuCtxPopCurrent(CUcontext* context) {
+  DOUBLE_CALL(init, {
+    if (stack.depth == 0) misuse("there is no context to pop");
+    *context = stack.contexts.at(--stack.depth);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
+  DOUBLE_CALL(context, {
+    state().streams.insert(*stream = new CUstream_st{current_context(), {}});
+    count_object(1);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  DOUBLE_CALL(context, {
+    return state().streams.contains(stream) ? run_until(stream, end_of(stream)) : CUDA_ERROR_INVALID_HANDLE;
+  });
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  DOUBLE_CALL(context, {
+    if (state().streams.erase(stream) == 0) return CUDA_ERROR_INVALID_HANDLE;
+    run_until(stream, end_of(stream));
+    delete stream;
+    count_object(-1);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned /*flags*/) {
+  DOUBLE_CALL(context, {
+    *event = new CUevent_st;
+    count_object(1);
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  DOUBLE_CALL(context, {
+    if (!state().streams.contains(stream)) return CUDA_ERROR_INVALID_HANDLE;
+    *event = {stream, end_of(stream)};
+    return CUDA_SUCCESS;
+  });
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  DOUBLE_CALL(context, { return event->stream != nullptr ? run_until(event->stream, event->position) : CUDA_SUCCESS; });
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  DOUBLE_CALL(context, {
+    delete event;
+    count_object(-1);
+    return CUDA_SUCCESS;
+  });
+}
+// NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)

@@ -1,0 +1,29 @@
+// A stand-in for libcuda.so.1, for tests alone. It runs kernels on the host, and is at least as
+// strict as the driver's documentation. Where that leaves a mistake undefined, it aborts.
+//
+//   CUDA_DOUBLE_CAPABILITY  of its GPUs, such as 75; otherwise 90
+//   CUDA_DOUBLE_DEVICES     how many there are; otherwise 1
+//   CUDA_DOUBLE_NO_POOLS    if set, they have no stream-ordered allocation
+//   CUDA_DOUBLE_FAIL        "cuInit 803": what every call of one function returns
+//   CUDA_DOUBLE_NVRTC       if set, the real NVRTC must also build each kernel for sm_75 and sm_90,
+//                           with no warning and no spill
+#pragma once
+
+#include <cuda.h>
+
+#include <cstddef>
+
+extern "C" {
+
+// Makes one later call of `function` fail, after `successes` that do not.
+void cuda_double_fail(const char* function, int successes, CUresult result);
+// Makes the next kernel that runs hit a bad address, which spoils its context.
+void cuda_double_fault();
+
+struct CudaDoubleCounts {
+  int objects;  // retained contexts, allocations, pools, modules, events and streams
+  int queued;   // commands that have not run
+  int waits;    // calls that made commands run
+};
+CudaDoubleCounts cuda_double_counts();
+}

@@ -1,0 +1,60 @@
+// What the files of the double share.
+#pragma once
+
+#include <cuda.h>
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <map>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "kernel_interface.hpp"
+
+// NOLINTBEGIN(readability-identifier-naming): cuda.h has named these.
+struct CUctx_st {
+  int retained = 0;
+  CUresult fault = CUDA_SUCCESS;
+};
+
+struct CUstream_st {
+  CUcontext context;
+  std::deque<std::function<void()>> queue;
+  std::size_t done = 0;
+};
+
+struct CUfunc_st {
+  CUcontext context;
+  const DoubleKernel* kernel;
+  int queued = 0;
+};
+// NOLINTEND(readability-identifier-naming)
+
+namespace cuda_double {
+
+inline constexpr std::size_t memory_bytes = std::size_t{4} << 30U;
+
+[[noreturn]] void misuse(std::string_view what);
+int setting(const char* name, int otherwise);
+
+// Runs `body` under the lock, unless a failure is injected or the state forbids the call.
+enum class Needs { nothing, init, context };
+CUresult call(const char* function, Needs needs, const std::function<CUresult()>& body);
+
+CUcontext current_context();
+void count_object(int change);
+
+// The default stream is refused, because it would wait for every other library's work.
+CUresult enqueue(CUstream stream, std::function<void()> command);
+
+// Device memory can be touched only while this is on.
+void expose_memory(bool on);
+// Whether the range lies within one live allocation of the current context.
+bool is_allocated(CUdeviceptr address, std::size_t size);
+
+}  // namespace cuda_double
+
+#define DOUBLE_CALL(needs, ...) \
+  return cuda_double::call(__func__, cuda_double::Needs::needs, [&]() -> CUresult __VA_ARGS__)
