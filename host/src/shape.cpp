@@ -19,6 +19,13 @@ Shape::Shape(std::span<const Extent> extents) : count_(sdk::element_count(extent
   }
 }
 
+Axis Shape::first_non_singleton() const {
+  for (Axis axis = 0; axis < rank_; ++axis) {
+    if ((*this)[axis] != 1) return axis;
+  }
+  return 0;
+}
+
 Shape Shape::with_extent(Axis axis, Extent extent) const {
   if ((*this)[axis] == extent) return *this;
   std::vector<Extent> changed(extents().begin(), extents().end());

@@ -42,6 +42,12 @@ template <class... Parts>
   throw Error(ErrorCode::unsupported, reason...);
 }
 
+inline bool is_declined(const Error& failure) {
+  const ErrorCode code = failure.code();
+  return code == ErrorCode::unsupported || code == ErrorCode::wrong_type || code == ErrorCode::invalid ||
+         code == ErrorCode::bad_subscript;
+}
+
 // Runs `on_device`. Where only Octave knows the result, or the right error, calls
 // `otherwise(reason)`.
 template <class OnDevice, class Otherwise>
@@ -50,11 +56,7 @@ auto attempt(const OnDevice& on_device, const Otherwise& otherwise) {
     try {
       return on_device();
     } catch (const Error& failure) {
-      const ErrorCode code = failure.code();
-      if (code != ErrorCode::unsupported && code != ErrorCode::wrong_type &&
-          code != ErrorCode::invalid) {
-        throw;
-      }
+      if (!is_declined(failure)) throw;
       return otherwise(failure.what());
     }
   });

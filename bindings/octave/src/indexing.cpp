@@ -5,6 +5,7 @@
 #include <cmath>
 #include <vector>
 
+#include "arrayport/create.hpp"
 #include "arrayport/index.hpp"
 #include "convert.hpp"
 #include "fallback.hpp"
@@ -16,6 +17,20 @@ namespace {
 using Indices = std::list<octave_value_list>;
 
 bool is_whole(double x) { return std::abs(x) < 0x1p53 && x == std::trunc(x); }
+
+// Octave keeps these positions with the value, so a loop checks and converts them only once.
+Positions checked_by_octave(const octave_value& value) {
+  static_assert(sizeof(octave_idx_type) == sizeof(std::int64_t));
+  try {
+    const octave::idx_vector checked = value.index_vector();
+    const auto owner = std::make_shared<const ::Array<octave_idx_type>>(checked.as_array());
+    const std::span positions(owner->data(), static_cast<std::size_t>(owner->numel()));
+    return {borrow(runtime(), ElementType::i64, to_shape(value.dims()), std::as_bytes(positions), owner),
+            static_cast<Extent>(checked.extent(0))};
+  } catch (const octave::execution_exception&) {
+    decline("a subscript is not valid");  // Octave's message also says which
+  }
+}
 
 Subscript to_subscript(const octave_value& value) {
   if (const GpuValue* gpu = as_gpu(value)) {
@@ -34,7 +49,7 @@ Subscript to_subscript(const octave_value& value) {
   } else if (value.is_real_scalar() && value.isnumeric() && is_whole(value.double_value())) {
     return Slice{.first = static_cast<std::int64_t>(value.double_value())};
   }
-  return from_plain(value);
+  return value.islogical() ? Subscript(from_plain(value)) : checked_by_octave(value);
 }
 
 std::vector<Subscript> to_subscripts(const octave_value_list& values) {
@@ -108,8 +123,11 @@ octave_value GpuValue::subsasgn(const std::string& type, const Indices& indices,
   const octave_value_list& subscripts = indices.front();
   return attempt(
       [&] {
-        if (value.isnull()) decline("deleting elements has no device form");
-        arrayport::assign(array_.value(), to_subscripts(subscripts), to_array(value));
+        if (value.isnull()) {
+          array_ = erase(array(), to_subscripts(subscripts));
+        } else {
+          arrayport::assign(array_.value(), to_subscripts(subscripts), to_array(value));
+        }
         plain_range_.reset();
         return handle_of(*this);
       },

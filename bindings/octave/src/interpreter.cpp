@@ -8,6 +8,8 @@
 #include <octave/parse.h>
 
 #include <filesystem>
+#include <iterator>
+#include <sstream>
 #include <utility>
 
 namespace arrayport::binding {
@@ -190,7 +192,7 @@ bool has_method(const std::string& name) {
 bool is_built_in(const std::string& name) { return symbols().is_built_in_function_name(name); }
 
 bool is_user_function(const octave_value& function) {
-  return function.is_user_code() && !is_core(*function.function_value());
+  return function.is_defined() && function.is_user_code() && !is_core(*function.function_value());
 }
 
 std::string function_name(const octave_value& function) {
@@ -198,6 +200,11 @@ std::string function_name(const octave_value& function) {
   if (!function.is_function_handle()) return "";
   const octave_fcn_handle& handle = *function.fcn_handle_value();
   return handle.is_simple() ? handle.fcn_name() : "";
+}
+
+std::vector<std::string> words(const char* text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
 }
 
 std::vector<std::string> built_in_names() {

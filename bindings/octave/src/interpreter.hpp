@@ -52,6 +52,8 @@ bool is_user_function(const octave_value& function);
 // "plus" for @plus or 'plus'. Empty for anything else.
 std::string function_name(const octave_value& function);
 
+// The names in a list that spaces separate.
+std::vector<std::string> words(const char* text);
 std::vector<std::string> built_in_names();
 // Octave's own m-files under a folder such as "plot".
 std::vector<std::string> core_function_names(const std::string& folder);

@@ -27,7 +27,13 @@ octave_value_list run(const Method& method, const octave_value_list& arguments, 
         if (results.values.length() < outputs) decline(outputs, " outputs have no device form");
         return std::move(results.values);
       },
-      [&](const char* reason) { return fall_back({method.name, reason, method.answer}, arguments, outputs); });
+      [&](const char* reason) {
+        const octave_value function = find_plain_function(method.name, arguments);
+        if (function.is_user_function() && method.answer == Answer::on_device) {
+          return call_function(function, arguments, outputs);
+        }
+        return fall_back({method.name, reason, method.answer}, arguments, outputs);
+      });
 }
 
 }  // namespace
@@ -57,6 +63,22 @@ double Call::number(int position) {
     decline("argument ", position + 1, " is not a real number");
   }
   return given.double_value();
+}
+
+std::int64_t Call::whole_number(int position) {
+  const double given = number(position);
+  if (!(std::abs(given) < 0x1p62 && given == std::trunc(given))) decline(given, " is not a whole number");
+  return static_cast<std::int64_t>(given);
+}
+
+Extent Call::extent(int position) {
+  const std::int64_t given = whole_number(position);
+  if (given < 0) decline(given, " is not a size");
+  return given;
+}
+
+Axis Call::axis_for(const Array& x, int position) {
+  return has(position) ? axis(position) : x.shape().first_non_singleton();
 }
 
 std::vector<Extent> Call::extents(int position) {
@@ -106,12 +128,13 @@ Nans Call::nans(Nans otherwise) {
   return option("includenan") ? Nans::include : otherwise;
 }
 
-Results::Results(std::initializer_list<Array> arrays) {
+Results::Results(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) values.append(wrap(array));
 }
 
-void install_methods(std::initializer_list<Method> methods) {
+void install_methods(std::string_view group, std::initializer_list<Method> methods) {
   for (const Method& method : methods) {
+    catalogue().emplace(method.name, group);
     install_method(method.name, [method](const octave_value_list& arguments, int outputs) {
       return run(method, arguments, outputs);
     });

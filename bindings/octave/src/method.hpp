@@ -4,7 +4,8 @@
 //
 // It states only the forms that it knows. The call falls back to plain Octave if the method or the
 // host declines it, if an argument is missing, ill-formed or left unread, or if too few results
-// come back. Octave then gives either the answer or its own error.
+// come back. Octave then gives either the answer or its own error. Where Octave's function is an
+// m-file, that is run on the gpuArrays instead.
 #pragma once
 
 #include <cstdint>
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "arrayport/arrayport.hpp"
+#include "catalogue.hpp"
 #include "fallback.hpp"
 #include "value.hpp"
 
@@ -37,9 +39,13 @@ class Call {
 
   // These download a gpuArray.
   double number(int position);
+  Extent extent(int position);
+  std::int64_t whole_number(int position);
   std::vector<Extent> extents(int position);  // a vector of whole numbers from 0
   std::vector<Axis> axes(int position);       // a vector of Octave's dimensions, which start at 1
   Axis axis(int position);
+  // The dimension at this position if there is one, and otherwise the default for `x`.
+  Axis axis_for(const Array& x, int position);
   // Whether the argument is the [] that asks for a default.
   bool is_placeholder(int position);
 
@@ -63,7 +69,8 @@ class Call {
 // What a method returns: arrays, which become gpuArrays, or one of Octave's values.
 struct Results {
   Results(Array array) : values(wrap(std::move(array))) {}
-  Results(std::initializer_list<Array> arrays);
+  Results(std::initializer_list<Array> arrays) : Results(std::vector(arrays)) {}
+  Results(const std::vector<Array>& arrays);
   Results(const octave_value& value) : values(value) {}
 
   octave_value_list values;
@@ -80,7 +87,7 @@ struct Method {
   Answer answer = Answer::on_device;  // of its fallback
 };
 
-void install_methods(std::initializer_list<Method> methods);
+void install_methods(std::string_view group, std::initializer_list<Method> methods);
 
 // The bodies of methods that only pass arrays on.
 template <Array (*Operation)(const Array&)>

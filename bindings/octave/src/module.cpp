@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#include "catalogue.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "methods/methods.hpp"
@@ -21,12 +22,11 @@ void install() {
   install_operators(type_table());
   install_assignment_to_plain(type_table());
   install_constructor({construct, call_static, release_runtime});
-  install_creation();
-  install_elementwise();
-  install_identity();
-  install_reductions();
-  install_shape();
-  install_generic();
+  for (const auto install_group : {install_arrayfun, install_creation, install_elementwise, install_identity,
+                                   install_order, install_reductions, install_scans, install_shape,
+                                   install_signals, install_composed, install_generic}) {
+    install_group();
+  }
 }
 
 octave_value number(std::uint64_t count) { return static_cast<double>(count); }
@@ -138,12 +138,19 @@ void set_random_state(const octave_value& state) {
   runtime().set_random_state({words.checkelem(0).value(), words.checkelem(1).value()});
 }
 
+octave_value function_groups() {
+  octave_scalar_map groups;
+  for (const auto& [name, group] : catalogue()) groups.assign(name, std::string(group));
+  return groups;
+}
+
 octave_value query(std::string_view name, const octave_value& x) {
   if (name == "gpuArray") return construct(x, 1)(0);
   if (name == "stats") return statistics();
   if (name == "describe") return to_json(describe(array_in(x)));
   if (name == "explain") return explain(array_in(x));
   if (name == "fallbacks") return to_structs(runtime().fallbacks(), fallback_fields);
+  if (name == "functions") return function_groups();
   if (name == "device-count") return number(all_devices().size());
   if (name == "device") return device_fields(device_at(x));
   if (name == "selected") return selected_index();

@@ -8,6 +8,7 @@
 
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
+#include "catalogue.hpp"
 #include "convert.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
@@ -126,6 +127,7 @@ void increment(octave_base_value& x) {
 // Octave's `plus` applies the operator, so it only has to be found. An object on the right of a
 // gpuArray is what needs this: Octave then looks for the method in our class alone.
 void install_operator_function(const char* name) {
+  catalogue().emplace(name, group::operators);
   install_method(name, [name](const octave_value_list& arguments, int outputs) {
     return call_function(find_plain_function(name, arguments), arguments, outputs);
   });

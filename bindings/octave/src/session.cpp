@@ -25,7 +25,7 @@ Session& session() {
 const char* identifier(ErrorCode code) {
   switch (code) {
     case ErrorCode::nonconformant: return "Octave:nonconformant-args";
-    case ErrorCode::bad_subscript: return "Octave:bad-index";
+    case ErrorCode::bad_subscript: return "Octave:invalid-index";
     case ErrorCode::out_of_range: return "Octave:index-out-of-bounds";
     case ErrorCode::too_large: return "Octave:bad-alloc";
     case ErrorCode::out_of_memory: return "parallel:gpu:array:OOM";

@@ -3,6 +3,7 @@
 #include <octave/ov-typeinfo.h>
 
 #include "arrayport/elementwise.hpp"
+#include "arrayport/index.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
 #include "convert.hpp"
@@ -74,9 +75,8 @@ octave_value GpuValue::reshape(const dim_vector& dims) const {
   return guarded([&] { return wrap(arrayport::reshape(array(), to_shape(dims))); });
 }
 
-octave_value GpuValue::resize(const dim_vector& dims, bool fill) const {
-  return fall_back({"resize", no_device_form}, ovl(handle_of(*this)),
-                   [&](const octave_value_list& plain) { return plain(0).resize(dims, fill); })(0);
+octave_value GpuValue::resize(const dim_vector& dims, bool /*fill*/) const {
+  return guarded([&] { return wrap(arrayport::resize(array(), to_shape(dims))); });
 }
 
 // Used by operators on types that were registered after this one.

@@ -46,6 +46,9 @@ struct Range {
 };
 AP_EXPORT Array range(const Runtime& runtime, const Range& range);
 
+// `count` evenly spaced values from each element of `first` to that of `last`, one row each.
+AP_EXPORT Array linspace(const Array& first, const Array& last, Extent count);
+
 // Draws of f32 or f64. A uniform one is inside (0, 1), and is the same on every provider.
 AP_EXPORT Array uniform(const Runtime& runtime, ElementType type, const Shape& shape);
 AP_EXPORT Array normal(const Runtime& runtime, ElementType type, const Shape& shape);

@@ -32,6 +32,9 @@ class AP_EXPORT Shape {
   // 1 past the rank.
   Extent operator[](Axis axis) const { return axis < rank_ ? extents()[axis] : 1; }
 
+  // Octave's usual default axis: the first that is not 1 long.
+  Axis first_non_singleton() const;
+
   Shape with_extent(Axis axis, Extent extent) const;
 
   friend bool operator==(const Shape& a, const Shape& b) {

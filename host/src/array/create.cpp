@@ -5,8 +5,10 @@
 #include <utility>
 
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
+#include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
+#include "arrayport/view.hpp"
 #include "graph/record.hpp"
 
 namespace arrayport {
@@ -98,6 +100,18 @@ Array range(const Runtime& runtime, const Range& range) {
     values = choose(apply(Op::equal, steps, step), filled(steps, f64, value), values);
   }
   return values;
+}
+
+// Each half is measured from its own end, so that both ends are exact.
+Array linspace(const Array& first, const Array& last, Extent count) {
+  const Array from = flatten(cast(first, first.part_type() == f32 ? f32 : f64));
+  const Array to = flatten(cast(last, last.part_type() == f32 ? f32 : f64));
+  const double steps = static_cast<double>(count) - 1;
+  const Array k = range(first.runtime(), {0, 1, steps, count});
+  const Array step = select(from == to, constant(first.runtime(), 0.0), (to - from) / steps);
+  const Array middle = select(from == -to, constant(first.runtime(), 0.0), (from + to) / 2);
+  const Array inside = select(2 * k < steps, from + k * step, select(2 * k == steps, middle, to - (steps - k) * step));
+  return select(k == steps, to, select(k == 0, from, inside));
 }
 
 Array uniform(const Runtime& runtime, ElementType type, const Shape& shape) {

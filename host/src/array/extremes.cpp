@@ -4,7 +4,7 @@
 #include "array/folding.hpp"
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 
@@ -25,17 +25,6 @@ Array first_index(unsigned opcode, const Folding& folding) {
   return choose(first == past_the_end, filled(x, i64, 0), first);  // all NaN
 }
 
-Array complex_extreme(unsigned opcode, const Folding& folding) {
-  const Array& x = folding.input();
-  const auto [inner, length, outer] = folding.extents();
-  graph::Strided firsts;
-  firsts.add_axis(inner, 1);
-  firsts.add_axis(outer, static_cast<std::int64_t>(inner * length));
-  const Array starts = view(positions(x.runtime(), x.shape()), folding.result_shape(), firsts);
-  const Array steps = apply(Op::multiply, first_index(opcode, folding), static_cast<double>(inner));
-  return take(x, starts + steps);
-}
-
 // Along an empty axis there is no extreme, and the axis stays empty.
 Shape shape_of_nothing(const Array& x, const Axes& axes) {
   return axes.is_all() ? Shape{0, 1} : x.shape();
@@ -47,7 +36,7 @@ Array extreme(unsigned opcode, const Array& values, const Axes& axes, Nans nans)
         narrow(x);
         const Folding folding(x, axes);
         if (folding.length() == 0) return reshape(x, shape_of_nothing(x, axes));
-        Array best = is_complex(x) ? complex_extreme(opcode, folding)
+        Array best = is_complex(x) ? folding.pick(folding.input(), first_index(opcode, folding))
                                    : folding.fold(opcode, folding.input(), 0);
         if (nans == Nans::omit || !is_floating(type_of(x))) return best;
         const Array has_nan = folding.fold(AP_OP_FOLD_MAXIMUM, isnan(folding.input()), 0);

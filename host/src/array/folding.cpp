@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "arrayport/view.hpp"
 
 namespace arrayport {
@@ -13,7 +13,7 @@ namespace {
 // In order, and without those that are 1 long.
 std::vector<Axis> axes_that_matter(const Shape& shape, const Axes& axes) {
   std::vector<Axis> listed = axes.listed();
-  if (axes.is_default()) listed.push_back(first_non_singleton(shape));
+  if (axes.is_default()) listed.push_back(shape.first_non_singleton());
   for (Axis axis = 0; axes.is_all() && axis < shape.rank(); ++axis) listed.push_back(axis);
   std::sort(listed.begin(), listed.end());
   if (const auto twice = std::adjacent_find(listed.begin(), listed.end()); twice != listed.end()) {
@@ -36,11 +36,21 @@ Array with_axes_together(const Array& x, const std::vector<Axis>& axes) {
 
 }  // namespace
 
-Axis first_non_singleton(const Shape& shape) {
+Axis first_longer_than_one(const Shape& shape) {
   for (Axis axis = 0; axis < shape.rank(); ++axis) {
-    if (shape[axis] != 1) return axis;
+    if (shape[axis] > 1) return axis;
   }
   return 0;
+}
+
+Array without_nans(const Array& x, Nans nans, double substitute) {
+  if (nans == Nans::include || !is_floating(type_of(x))) return x;
+  return choose(apply(Op::isnan, x), filled(x, type_of(x), substitute), x);
+}
+
+Array squared_magnitude(const Array& x) {
+  if (!is_complex(x)) return apply(Op::multiply, x, x);
+  return apply(Op::add, squared_magnitude(apply(Op::real, x)), squared_magnitude(apply(Op::imag, x)));
 }
 
 Folding::Folding(const Array& x, const Axes& axes) : input_(x) {
@@ -82,6 +92,17 @@ Array Folding::indices() const {
   map.add_axis(extents_.reduced, 1);
   map.add_axis(extents_.outer, 0);
   return view(positions(input_.runtime(), {length(), 1}), input_.shape(), std::move(map));
+}
+
+Array Folding::pick(const Array& values, const Array& indices) const {
+  const auto [inner, length, outer] = extents_;
+  if (inner * outer == 1) return take(values, indices);
+  graph::Strided firsts;
+  firsts.add_axis(inner, 1);
+  firsts.add_axis(indices.count() == inner * outer ? 1 : length, 0);
+  firsts.add_axis(outer, static_cast<std::int64_t>(inner * length));
+  const Array starts = view(positions(input_.runtime(), input_.shape()), indices.shape(), firsts);
+  return take(values, apply(Op::add, starts, scaled_index(indices, inner)));
 }
 
 }  // namespace arrayport

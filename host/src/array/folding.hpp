@@ -6,8 +6,12 @@
 
 namespace arrayport {
 
-// Octave's usual default: the first axis that is not 1 long.
-Axis first_non_singleton(const Shape& shape);
+// The default of `mean` and its kin, which pass over empty axes too.
+Axis first_longer_than_one(const Shape& shape);
+
+// Terms of several reductions and scans.
+Array without_nans(const Array& x, Nans nans, double substitute);
+Array squared_magnitude(const Array& x);
 
 // An array arranged so that the axes to reduce lie side by side, as inner x reduced x outer.
 class Folding {
@@ -25,6 +29,8 @@ class Folding {
   Array spread(const Array& result) const;
   // Each element's i64 index among those that it is reduced with.
   Array indices() const;
+  // The elements of `values` at such indices. Those have the shape of input(), or of its result.
+  Array pick(const Array& values, const Array& indices) const;
 
  private:
   Array input_;

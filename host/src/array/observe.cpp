@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "graph/bounds.hpp"
 
 namespace arrayport {
@@ -56,8 +56,7 @@ void remake(const Array& x) {
 
 bool has_imaginary_part(const Array& z, Extent count) {
   const Array head = view(z, Shape{count, 1}, graph::Strided::contiguous(count));
-  const Array found = convert(apply(Op::imag, head), ElementType::logical);
-  return is_true_anywhere(graph_of(z), node_of(found));
+  return holds_anywhere(convert(apply(Op::imag, head), ElementType::logical));
 }
 
 }  // namespace
@@ -81,7 +80,7 @@ void compute(const Array& x) {
 
 void narrow(const Array& x) {
   refresh(x);
-  if (!node_of(x).may_narrow) return;
+  if (!node_of(x).may_narrow || node_of(x).symbolic) return;
   compute(x);
   if (!node_of(x).may_narrow) return;
   if (has_imaginary_part(x, std::min(x.count(), first_look)) ||
@@ -92,6 +91,19 @@ void narrow(const Array& x) {
   const Array narrowed = apply(Op::real, x);
   compute(narrowed);  // or it would hold `x`, which is about to hold it
   succeed(x, narrowed);
+}
+
+bool holds_anywhere(const Array& condition) {
+  return is_true_anywhere(graph_of(condition), node_of(condition));
+}
+
+double number_of(const Array& x) {
+  const Array value = convert(x, ElementType::f64);
+  if (const auto known = known_value(value)) return *known;
+  const auto [data, offset] = place_of(value);
+  double number = 0;
+  data.peek(static_cast<std::uint64_t>(offset) * sizeof number, std::as_writable_bytes(std::span(&number, 1)));
+  return number;
 }
 
 Place place_of(const Array& x) {

@@ -19,6 +19,10 @@ void compute(const Array& x);
 // Makes `x` real if it is complex, Octave would narrow it, and its imaginary parts are all zero.
 void narrow(const Array& x);
 
+// For the host's own decisions. They wait for the device, and their argument rests on no guess.
+bool holds_anywhere(const Array& condition);
+double number_of(const Array& x);
+
 // Where the elements of an array lie, side by side.
 struct Place {
   device::Data& data;
@@ -32,7 +36,7 @@ template <class Otherwise>
 Array unless(const Array& failure, Array value, const Otherwise& otherwise) {
   graph::Graph& graph = graph_of(value);
   if (graph.guessing) return hold(value, record_guard(graph, node_of(value), node_of(failure)));
-  return is_true_anywhere(graph, node_of(failure)) ? otherwise() : value;
+  return holds_anywhere(failure) ? otherwise() : value;
 }
 
 }  // namespace arrayport

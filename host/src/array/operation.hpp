@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "array/internals.hpp"
+#include "array/observe.hpp"
 
 namespace arrayport {
 
@@ -40,6 +41,22 @@ class Operation {
 
   graph::Graph& graph_;
   std::lock_guard<std::recursive_mutex> lock_;
+};
+
+// The frame of an operation that reads elements apart from each other, or observes along the way.
+// Its arguments rest on no guess, and it must make none.
+class Settled : Operation {
+ public:
+  template <class... Arrays>
+  explicit Settled(const Arrays&... arguments) : Operation(arguments...) {
+    (confirm(arguments), ...);
+  }
+
+  // One more argument.
+  void admit(const Array& argument) const {
+    Operation::admit(argument);
+    confirm(argument);
+  }
 };
 
 struct Recipe : graph::Recipe {

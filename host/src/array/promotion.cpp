@@ -1,7 +1,7 @@
 #include "array/promotion.hpp"
 
 #include "array/observe.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 
 namespace arrayport {
 

@@ -6,7 +6,7 @@
 
 #include "array/folding.hpp"
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
@@ -29,27 +29,8 @@ Array accumulate(unsigned opcode, double identity, const Array& values, const Ax
       values);
 }
 
-Array without_nans(const Array& x, Nans nans, double substitute) {
-  if (nans == Nans::include) return x;
-  return choose(isnan(x), filled(x, type_of(x), substitute), x);
-}
-
-Array squared_magnitude(const Array& x) {
-  if (!is_complex(x)) return x * x;
-  return squared_magnitude(real(x)) + squared_magnitude(imag(x));
-}
-
 Array count_of_numbers(const Folding& folding) {
   return folding.fold(AP_OP_FOLD_SUM, convert(!isnan(folding.input()), f64), 0);
-}
-
-// Octave's `mean` passes over empty axes too.
-Axes axes_of_mean(const Shape& shape, const Axes& axes) {
-  if (!axes.is_default()) return axes;
-  for (Axis axis = 0; axis < shape.rank(); ++axis) {
-    if (shape[axis] > 1) return axis;
-  }
-  return 0;
 }
 
 }  // namespace
@@ -95,7 +76,7 @@ Array all(const Array& x, const Axes& axes) {
 Array mean(const Array& values, const Axes& given, Nans nans) {
   return replayable(
       [given, nans](const Array& x) {
-        const Axes axes = axes_of_mean(x.shape(), given);
+        const Axes axes = given.is_default() ? first_longer_than_one(x.shape()) : given;
         const Array total = sum(x, axes, nans);
         if (nans == Nans::omit) return total / sum(!isnan(x), axes);
         const Extent length = x.count() == 0 ? 0 : x.count() / total.count();

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "graph/record.hpp"
 #include "graph/schedule.hpp"
@@ -37,6 +37,14 @@ graph::Strided map_of(const Region& region) {
     stride *= static_cast<std::int64_t>(run.extent);
   }
   return map;
+}
+
+Array part_along(const Array& x, Axis axis, Extent first, Extent count) {
+  Region region = corner_of(x.shape(), x.shape());
+  region.resize(std::max(region.size(), axis + 1), Run{1, 0, 1, 1});
+  region[axis].first = static_cast<std::int64_t>(first);
+  region[axis].count = count;
+  return view(x, shape_of(region), map_of(region));
 }
 
 bool is_solid(const Region& region) {

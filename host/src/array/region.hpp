@@ -25,6 +25,9 @@ Region corner_of(const Shape& whole, const Shape& shape);
 Shape shape_of(const Region& region);
 graph::Strided map_of(const Region& region);
 
+// `count` of the elements along an axis, from `first` on, as a view. It needs an open Operation.
+Array part_along(const Array& x, Axis axis, Extent first, Extent count);
+
 // What is left of the array without a region that has no gaps.
 bool is_solid(const Region& region);
 std::vector<Region> complement_of(const Region& region);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "array/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
@@ -123,6 +123,20 @@ Array repmat(const Array& x, const Shape& copies) {
     map.add_axis(copies[axis], 0);
   }
   return rearranged(x, Shape(graph::span_of(extents)), std::move(map));
+}
+
+Array typecast(const Array& x, ElementType type) {
+  const Settled settled(x);
+  narrow(x);
+  const std::uint64_t bytes = node_of(x).bytes();
+  if (bytes % size_of(type) != 0 || kind(type) == ElementKind::logical || is_complex(type)) {
+    throw Error(ErrorCode::invalid, "typecast: ", bytes, " bytes do not make an array of ", type);
+  }
+  const Extent count = bytes / size_of(type);
+  const Shape shape = x.shape() == Shape{0, 0} ? x.shape() : x.extent(0) == 1 ? Shape{1, count} : Shape{count, 1};
+  auto data = std::make_unique<device::Data>(bytes);
+  graph::write(graph_of(x), *data, graph::Strided::contiguous(x.count()), node_of(x));
+  return hold(x, record_stored(graph_of(x), type, shape, std::move(data)));
 }
 
 }  // namespace arrayport

@@ -10,7 +10,25 @@ namespace {
 template <class T>
 using PerOperand = boost::container::small_vector<T, 8>;
 
-bool is_written(sdk::Role role) {
+const sdk::Primitive* primitive_of(const Launch& work) {
+  return std::get_if<sdk::Primitive>(&work.operation);
+}
+
+const Plan& plan_on(Device& device, const Launch& work) {
+  return std::visit([&](const auto& operation) -> const Plan& { return device.plans.find(operation); },
+                    work.operation);
+}
+
+std::string name_of(const Launch& work) {
+  const std::string name = primitive_of(work) != nullptr ? info(primitive_of(work)->kind).name
+                           : work.reduced_rank > 0       ? AP_REDUCE
+                                                         : AP_MAP;
+  return name.substr(0, name.find('/'));
+}
+
+bool is_written(const Launch& work, const Plan& plan, std::size_t slot) {
+  if (primitive_of(work) != nullptr) return slot == sdk::Primitive::output;
+  const sdk::Role role = plan.signature.operands.at(slot).role;
   return role == sdk::Role::store || role == sdk::Role::fold || role == sdk::Role::flag;
 }
 
@@ -18,8 +36,12 @@ bool is_written(sdk::Role role) {
 void run_over(Context& context, const Plan& plan, const Launch& work, ap_arguments& arguments,
               std::span<ap_operand> operands, std::size_t rank) {
   if (rank <= AP_MAX_RANK) {
-    sdk::check_arguments(plan.signature, arguments,
-                         [&](std::size_t slot) { return work.operands[slot].data->size(); });
+    const auto bytes_of = [&](std::size_t slot) { return work.operands[slot].data->size(); };
+    if (const sdk::Primitive* primitive = primitive_of(work)) {
+      sdk::check_arguments(*primitive, arguments, bytes_of);
+    } else {
+      sdk::check_arguments(plan.signature, arguments, bytes_of);
+    }
     context.run(plan.handle, arguments);
     return;
   }
@@ -42,12 +64,12 @@ void run(Device& device, const Plan& plan, const Launch& work) {
   PerOperand<std::shared_ptr<Buffer>> buffers;  // kept, so that none is spilled for the next
   PerOperand<ap_operand> operands;
   for (const Operand& given : work.operands) {
-    const sdk::Role role = plan.signature.operands.at(operands.size()).role;
+    const bool writes = is_written(work, plan, operands.size());
     ap_operand& operand =
         operands.emplace_back(ap_operand{nullptr, given.offset, {}, given.length});
     std::copy_n(given.strides.begin(), std::min(rank, given.strides.size()), operand.strides);
     if (given.data == nullptr) continue;
-    buffers.push_back(is_written(role) ? given.data->to_write(device.memory)
+    buffers.push_back(writes ? given.data->to_write(device.memory)
                                        : given.data->to_read(device.memory));
     operand.buffer = buffers.back()->handle();
   }
@@ -80,13 +102,13 @@ std::uint64_t bytes_on(const Device& device, const Launch& work) {
 void launch(Devices& devices, const Launch& work) {
   if (devices.ledger().interrupted()) throw Error(ErrorCode::interrupted, "interrupted");
   Device& selected = devices.selected();
-  const Plan& plan = selected.plans.find(work.program);
+  const Plan& plan = plan_on(selected, work);
   if (plan.handle != nullptr) return run(selected, plan, work);
 
-  const Fallback fallback{plan.signature.reduces ? "reduce" : "map", plan.why_declined, 1,
+  const Fallback fallback{name_of(work), plan.why_declined, 1,
                           bytes_on(selected, work)};
   devices.ledger().count_fallback(fallback);
-  const Plan& substitute = devices.cpu().plans.find(work.program);
+  const Plan& substitute = plan_on(devices.cpu(), work);
   if (substitute.handle == nullptr) throw Error(ErrorCode::failed, substitute.why_declined);
   run(devices.cpu(), substitute, work);
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <variant>
 
 #include "arrayport/shape.hpp"
 #include "device/data.hpp"
@@ -14,18 +15,18 @@ struct Operand {
   Data* data;  // null if only its positions are used
   std::int64_t offset;
   std::span<const std::int64_t> strides;  // empty if they are all 0
-  std::uint64_t length = 0;               // of a gathered operand
+  std::uint64_t length = 0;               // of a gather or a primitive
 };
 
 struct Launch {
-  ap_program program;
+  std::variant<ap_program, sdk::Primitive> operation;
   std::span<const Extent> extents;
   std::size_t reduced_rank;  // under AP_MAX_RANK
   std::span<const Operand> operands;
   std::span<const ap_scalar> scalars;
 };
 
-// Queues a program on the selected device or, as a counted fallback, on the CPU provider.
+// Queues an operation on the selected device or, as a counted fallback, on the CPU provider.
 void launch(Devices& devices, const Launch& work);
 
 }  // namespace arrayport::device

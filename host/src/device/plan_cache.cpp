@@ -1,36 +1,52 @@
 #include "device/plan_cache.hpp"
 
+#include <algorithm>
+#include <vector>
+
 namespace arrayport::device {
 namespace {
 constexpr std::size_t max_plans = 2048;
 }
 
 const Plan& PlanCache::find(const ap_program& program) {
-  const std::string_view key(reinterpret_cast<const char*>(program.instructions),
-                             sdk::instructions_of(program).size_bytes());
-  if (const auto found = by_key_.find(key); found != by_key_.end()) {
-    plans_.splice(plans_.begin(), plans_, found->second);
-    return plans_.front();
-  }
-  if (plans_.size() == max_plans) drop_oldest();
+  const auto code = sdk::instructions_of(program);
+  const std::string_view key(reinterpret_cast<const char*>(code.data()), code.size_bytes());
+  if (const Plan* known = recall(key)) return *known;
   Plan plan;
   plan.key = key;
-  prepare(program, plan);
-  plans_.push_front(std::move(plan));
-  by_key_.emplace(plans_.front().key, plans_.begin());
-  return plans_.front();
+  plan.signature = sdk::check_program(program);
+  std::vector<ElementType> types(code.size());
+  std::transform(code.begin(), code.end(), types.begin(), sdk::type_of);
+  const char* name = plan.signature.reduces ? AP_REDUCE : AP_MAP;
+  return prepare(std::move(plan), {sizeof(ap_operation), name, &program}, types);
 }
 
-void PlanCache::prepare(const ap_program& program, Plan& plan) {
-  plan.signature = sdk::check_program(program);
+// No program starts with the letters of a name, so the keys of the two kinds never meet.
+const Plan& PlanCache::find(const sdk::Primitive& primitive) {
+  const ap_primitive parameters = primitive.parameters();
+  const char* name = info(primitive.kind).name;
+  Plan plan;
+  plan.key.append(name).append(reinterpret_cast<const char*>(&parameters), sizeof parameters);
+  if (const Plan* known = recall(plan.key)) return *known;
+  return prepare(std::move(plan), {sizeof(ap_operation), name, &parameters}, {&primitive.type, 1});
+}
+
+const Plan* PlanCache::recall(std::string_view key) {
+  const auto found = by_key_.find(key);
+  if (found == by_key_.end()) return nullptr;
+  plans_.splice(plans_.begin(), plans_, found->second);
+  return &plans_.front();
+}
+
+const Plan& PlanCache::prepare(Plan plan, const ap_operation& operation,
+                               std::span<const ElementType> types) {
+  if (plans_.size() == max_plans) drop_oldest();
   try {
-    for (const ap_instruction& instruction : sdk::instructions_of(program)) {
-      if (const ElementType type = sdk::type_of(instruction); !context_.info().has(type)) {
+    for (const ElementType type : types) {
+      if (!context_.info().has(type)) {
         throw Error(ErrorCode::unsupported, context_.info().label(), " has no ", type);
       }
     }
-    const ap_operation operation{sizeof operation, plan.signature.reduces ? AP_REDUCE : AP_MAP,
-                                 &program};
     ap_workspace_sizes sizes{};
     plan.handle = context_.prepare(operation, sizes);
     plan.workspace_bytes = static_cast<std::uint64_t>(sizes.device_bytes);
@@ -38,6 +54,9 @@ void PlanCache::prepare(const ap_program& program, Plan& plan) {
     if (error.code() != ErrorCode::unsupported) throw;
     plan.why_declined = error.what();
   }
+  plans_.push_front(std::move(plan));
+  by_key_.emplace(plans_.front().key, plans_.begin());
+  return plans_.front();
 }
 
 void PlanCache::clear() noexcept {

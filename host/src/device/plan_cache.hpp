@@ -6,21 +6,21 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "arrayport/sdk/program_check.hpp"
+#include "arrayport/sdk/primitive.hpp"
 #include "device/context.hpp"
 
 namespace arrayport::device {
 
-// A device's answer to one program.
+// A device's answer to one operation.
 struct Plan {
   std::string key;
-  sdk::Signature signature;
+  sdk::Signature signature;  // of a program
   ap_plan* handle = nullptr;  // null if the device declined
   std::uint64_t workspace_bytes = 0;
   std::string why_declined;
 };
 
-// The most recently used plans, found by the structure of their programs.
+// The most recently used plans, found by the structure of their operations.
 class PlanCache {
  public:
   explicit PlanCache(Context& context) : context_(context) {}
@@ -30,11 +30,13 @@ class PlanCache {
 
   // Valid until the next call.
   const Plan& find(const ap_program& program);
+  const Plan& find(const sdk::Primitive& primitive);
 
   void clear() noexcept;
 
  private:
-  void prepare(const ap_program& program, Plan& plan);
+  const Plan* recall(std::string_view key);
+  const Plan& prepare(Plan plan, const ap_operation& operation, std::span<const ElementType> types);
   void drop_oldest() noexcept;
 
   Context& context_;

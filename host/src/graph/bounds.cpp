@@ -39,7 +39,7 @@ template <class Predicate>
 Nodes held_where(Graph& graph, Predicate predicate) {
   Nodes nodes;
   for (Node& node : graph.held_pending()) {
-    if (!node.refuted && predicate(node)) nodes.push_back(&node);
+    if (!node.refuted && !node.symbolic && predicate(node)) nodes.push_back(&node);
   }
   return nodes;
 }

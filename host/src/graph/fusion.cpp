@@ -78,9 +78,10 @@ sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
   switch (node.kind) {
     case Kind::constant: return kernel_.scalar(node.type, node.scalar);
     case Kind::position: return kernel_.with_operand(AP_OP_INDEX, node.type, {}, nullptr, access);
+    case Kind::symbol: throw Error(ErrorCode::unsupported, "it needs a value that differs by element");
     case Kind::draw: return emit_draw(node, access);
     case Kind::view: return emit_view(node, access);
-    case Kind::gather: return emit_gather(node, access);
+    case Kind::gather: return gather(*node.input[0], value(*node.input[1], access));
     default: break;
   }
   std::array<sdk::Value, 3> args{};
@@ -100,14 +101,12 @@ sdk::Value Fusion::emit_view(Node& node, Kernel::AccessId access) {
   return inner ? value(source, *inner) : require(node);
 }
 
-sdk::Value Fusion::emit_gather(Node& node, Kernel::AccessId access) {
-  Node& source = *node.input[0];
-  const sdk::Value index = value(*node.input[1], access);
+sdk::Value Fusion::gather(Node& source, sdk::Value index) {
   if (source.is_stored()) {
-    return kernel_.gather(node.type, index, source.data.get(), 0, source.count());
+    return kernel_.gather(source.type, index, source.data.get(), 0, source.count());
   }
   if (source.is_view_of_stored() && source.map->is_contiguous()) {
-    return kernel_.gather(node.type, index, source.input[0]->data.get(), source.map->access.offset,
+    return kernel_.gather(source.type, index, source.input[0]->data.get(), source.map->access.offset,
                           source.count());
   }
   return require(source);

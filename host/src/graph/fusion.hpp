@@ -24,6 +24,8 @@ class Fusion {
   // here, even if an input in its place would have been stored first.
   sdk::Value root(Node& node);
   sdk::Value input(Node& node) { return broadcast_input(node, count_, whole_); }
+  // The element of `source` at an i64 index.
+  sdk::Value gather(Node& source, sdk::Value index);
 
   const Nodes& prerequisites() const { return prerequisites_; }
   bool met_refuted() const { return met_refuted_; }
@@ -52,7 +54,6 @@ class Fusion {
   sdk::Value visit(Node& node, Kernel::AccessId access);
   sdk::Value emit(Node& node, Kernel::AccessId access);
   sdk::Value emit_view(Node& node, Kernel::AccessId access);
-  sdk::Value emit_gather(Node& node, Kernel::AccessId access);
   sdk::Value emit_draw(Node& node, Kernel::AccessId access);
   sdk::Value broadcast_input(Node& node, Extent count, Kernel::AccessId access);
   sdk::Value require(Node& node);

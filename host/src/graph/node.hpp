@@ -4,6 +4,7 @@
 #include <boost/intrusive/list_hook.hpp>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,7 @@ enum class Kind : std::uint8_t {
   apply,     // `opcode` on inputs that have its element count, or one element
   guard,     // input 0, on the guess that input 1 is false everywhere
   fold,      // `opcode` over the first axis of `map`, which walks input 0
+  symbol,    // in a trace, the value of the instruction whose number `scalar` holds
 };
 
 struct Node;
@@ -54,6 +56,7 @@ struct Node : boost::intrusive::list_base_hook<> {
 
   bool guarded = false;         // it rests on a guess that no kernel has checked
   bool refuted = false;         // it may rest on a wrong guess, so it will never be stored
+  bool symbolic = false;        // it rests on a symbol, so it means nothing outside its trace
   bool may_narrow;              // complex, but real if every imaginary part is zero
   bool never_negative = false;  // known without computing; NaN is not negative
   bool computed_before = false;
@@ -72,6 +75,9 @@ struct Node : boost::intrusive::list_base_hook<> {
   // Scratch for one walk of the graph, valid while `walk` is that walk's number.
   std::uint32_t note = 0;
   std::uint64_t walk = 0;
+
+  // What is known of it as a subscript: how many are true in a mask, or else the highest.
+  std::optional<Extent> summary;
 
   std::uint64_t serial = 0;  // the order of recording
   Shape shape;

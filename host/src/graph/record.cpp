@@ -39,6 +39,7 @@ void take_estimates_from_inputs(Node& node) {
   for (Node* input : node.inputs()) {
     node.guarded |= input->guarded;
     node.refuted |= input->refuted;
+    node.symbolic |= input->symbolic;
     node.depth = std::max(node.depth, input->depth + 1);
     if (!std::exchange(input->claimed, true)) node.weight += input->weight;
     // A fold and a gathered array are stored before they are read.
@@ -85,6 +86,13 @@ Node* record_position(Graph& graph, const Shape& shape) {
   return finish(graph, start(Kind::position, ElementType::i64, shape));
 }
 
+Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction) {
+  auto node = start(Kind::symbol, type, {});
+  node->scalar = sdk::to_scalar(instruction);
+  node->symbolic = true;
+  return graph.adopt(std::move(node));
+}
+
 Node* record_draw(Graph& graph, unsigned opcode, ElementType type, const Shape& shape) {
   constexpr std::size_t block_bytes = 16;
   // Leaves room for the positions of the largest array above the counter.
@@ -114,6 +122,9 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map) {
 }
 
 Node* record_gather(Graph& graph, Node& source, Node& indices) {
+  if (source.kind == Kind::constant) {
+    return record_constant(graph, source.type, indices.shape, source.scalar);
+  }
   return finish(graph, start(Kind::gather, source.type, indices.shape, {&source, &indices}));
 }
 

@@ -73,6 +73,7 @@ class Scheduler {
         if (fusion.met_refuted()) throw Error(ErrorCode::failed, "a settled value was refuted");
         if (needed.empty() && fusion.fits(0)) return launch(fusion, {});
         if (needed.empty()) needed.push_back(fusion.best_cut());
+        if (needed[0] == nullptr) throw Error(ErrorCode::unsupported, "it is too large for one kernel");
       }
       store(std::move(needed));
     }
@@ -161,11 +162,12 @@ void write(Graph& graph, device::Data& target, const Strided& region, Node& valu
   });
 }
 
+bool run_kernel(Graph& graph, Extent count, const std::function<void(Fusion&)>& compose) {
+  return count > 0 && Scheduler(graph).consume(Strided::contiguous(count).extents, compose);
+}
+
 bool is_true_anywhere(Graph& graph, Node& condition) {
-  if (condition.count() == 0) return false;
-  return Scheduler(graph).consume(
-      Strided::contiguous(condition.count()).extents,
-      [&](Fusion& fusion) { fusion.kernel().flag(fusion.input(condition)); });
+  return run_kernel(graph, condition.count(), [&](Fusion& fusion) { fusion.kernel().flag(fusion.input(condition)); });
 }
 
 std::string explain(Graph& graph, Node& node) {

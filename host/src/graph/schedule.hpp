@@ -1,6 +1,7 @@
 // Turns pending nodes into launches.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "graph/graph.hpp"
@@ -13,6 +14,12 @@ void store(Graph& graph, Nodes nodes);
 // Writes the elements of `value`, or its one element, to the positions of `region` in `target`.
 // `value` is not guarded, and does not read `target`.
 void write(Graph& graph, device::Data& target, const Strided& region, Node& value);
+
+class Fusion;
+
+// Runs the kernel that `compose` writes, which it may be asked for more than once. Returns whether
+// that raised the flag.
+bool run_kernel(Graph& graph, Extent count, const std::function<void(Fusion&)>& compose);
 
 // Whether any element of an unguarded logical node is true. Waits for the answer.
 bool is_true_anywhere(Graph& graph, Node& condition);

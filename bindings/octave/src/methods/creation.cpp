@@ -124,6 +124,12 @@ Array make_integers(const Request& request) {
                          static_cast<std::int64_t>(high));
 }
 
+Array make_permutation(const Request& request) {
+  if (request.numbers.empty() || request.numbers.length() > 2) error("randperm: give N, or N and M");
+  Call call(request.numbers, 1);
+  return cast(random_permutation(runtime(), call.extent(0), call.extent(call.size() - 1)), request.type);
+}
+
 struct Creator {
   const char* name;
   Array (*make)(const Request&);
@@ -148,6 +154,7 @@ constexpr std::array creators{
     Creator{"rand", make_random<uniform>},
     Creator{"randn", make_random<normal>},
     Creator{"randi", make_integers},
+    Creator{"randperm", make_permutation},
 };
 
 }  // namespace
@@ -165,9 +172,11 @@ octave_value_list call_static(const std::string& name, const octave_value_list& 
 
 void install_creation() {
   for (const Creator& creator : creators) {
+    catalogue().emplace(creator.name, group::creation);
     intercept(creator.name, involves_device,
               [creator](const octave_value_list& arguments, int outputs) {
-                if (asks_for_device(arguments)) return creator(arguments);
+                // As in MATLAB, randperm has no other way to ask than by its arguments.
+                if (asks_for_device(arguments) || creator.make == make_permutation) return creator(arguments);
                 return call_intercepted(creator.name, gather(arguments), outputs);
               });
   }

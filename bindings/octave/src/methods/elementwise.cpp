@@ -1,6 +1,6 @@
-// Mathematical functions, casts and bsxfun.
-#include <algorithm>
-#include <array>
+// Mathematical functions and casts.
+#include <octave/octave-config.h>
+#include <octave/lo-ieee.h>
 
 #include "convert.hpp"
 #include "interpreter.hpp"
@@ -25,17 +25,40 @@ Results bitwise(Call& call) {
   return Operation(a, b);
 }
 
-bool broadcasts_by_itself(std::string_view name) {
-  constexpr std::array names{"plus", "minus", "times", "rdivide", "ldivide", "power", "max",
-                             "min",  "mod",   "rem",   "atan2",   "hypot",   "eq",    "ne",
-                             "lt",   "le",    "gt",    "ge",      "and",     "or",    "xor"};
-  return std::find(names.begin(), names.end(), name) != names.end();
+Results merged(Call& call) {
+  const Array yes = call.array(1);
+  const Array no = call.array(2);
+  const Array mask = cast(call.array(0), ElementType::logical);
+  const auto fits = [&](const Array& x) { return x.count() == 1 || x.shape() == mask.shape(); };
+  if (yes.part_type() != no.part_type() || yes.part_type() == ElementType::logical || !fits(yes) || !fits(no)) {
+    decline("the classes or the sizes differ");
+  }
+  return select(mask, yes, no);
 }
 
-Results bsxfun(Call& call) {
-  const std::string name = function_name(call.value(0));
-  if (!broadcasts_by_itself(name)) decline("only built-in elementwise functions have a device form");
-  return call_by_name(name, ovl(call.value(1), call.value(2)))(0);
+// NA is one NaN among many, so only its bits tell it.
+Results is_missing(Call& call) {
+  const Array x = call.array(0);
+  if (!is_floating(x.part_type())) return x != x;
+  const ElementType bits = x.part_type() == ElementType::f32 ? ElementType::u32 : ElementType::u64;
+  const Array missing = typecast(cast(constant(runtime(), lo_ieee_na_value()), x.part_type()), bits);
+  const auto test = [&](const Array& part) { return reshape(typecast(part, bits), x.shape()) == missing; };
+  return is_complex(x.type()) ? test(real(x)) | test(imag(x)) : test(x);
+}
+
+// Bits that pass the width fall off. A double has 53 of them, and a single 24.
+Results shifted(Call& call) {
+  const Array x = call.array(0);
+  const Array count = cast(call.array(1), ElementType::f64);
+  const ElementType type = x.part_type();
+  if (x.count() != 1 && count.count() != 1 && x.shape() != count.shape()) decline("the sizes differ");
+  if (type == ElementType::logical || is_signed_integer(type)) decline("a signed or logical shift has no device form");
+  const int width = type == ElementType::f64 ? 53 : type == ElementType::f32 ? 24 : 8 * static_cast<int>(size_of(type));
+  const Array bits = cast(x, ElementType::u64);
+  const Array distance = cast(abs(fix(count)), ElementType::u64);
+  const Array moved = select(count > 0, shift_left(bits, distance), shift_right(bits, distance));
+  const Array kept = bit_and(moved, constant(runtime(), UINT64_MAX >> (64 - width)));
+  return cast(select(distance < 64, kept, constant(runtime(), std::uint64_t{0})), type);
 }
 
 Results hypot_of_all(Call& call) {
@@ -63,10 +86,10 @@ octave_value_list cast_value(const octave_value_list& arguments, int outputs) {
 void install_casts() {
   for (const ElementInfo& row : element_types) {
     if (is_complex(row.type)) continue;
-    install_methods(
-        {{class_of(row.type), [type = row.type](Call& call) { return cast(call.array(0), type); }}});
+    install_methods(group::elementwise, {{class_of(row.type), [type = row.type](Call& call) { return cast(call.array(0), type); }}});
   }
   install_method("cast", cast_value);
+  catalogue().emplace("cast", group::elementwise);
 }
 
 // Each row of the elementwise table that has the name of one of Octave's built-ins is its method.
@@ -74,7 +97,7 @@ void install_table() {
 #define AP_BODY_1 unary
 #define AP_BODY_2 binary
 #define AP_ELEMENTWISE(opcode, name, arity, forms, result, domain) \
-  if (is_built_in(#name)) install_methods({{#name, AP_BODY_##arity<name>}});
+  if (is_built_in(#name)) install_methods(group::elementwise, {{#name, AP_BODY_##arity<name>}});
 #include "arrayport/elementwise.def"
 #undef AP_BODY_1
 #undef AP_BODY_2
@@ -83,16 +106,19 @@ void install_table() {
 }  // namespace
 
 void install_elementwise() {
-  install_methods({
+  install_methods(group::elementwise, {
       {"angle", unary<arg>},
       {"bitand", bitwise<bit_and>},
       {"bitor", bitwise<bit_or>},
       {"bitxor", bitwise<bit_xor>},
-      {"bsxfun", bsxfun},
+      {"bitshift", shifted},
       {"complex", make_complex},
       {"full", [](Call& call) { return call.value(0); }},
       {"gammaln", unary<lgamma>},
       {"hypot", hypot_of_all},
+      {"ifelse", merged},
+      {"isna", is_missing},
+      {"merge", merged},
       {"xor", binary<logical_xor>},
   });
   install_casts();

@@ -5,9 +5,7 @@
 #include <octave/octave-config.h>
 #include <octave/Cell.h>
 
-#include <iterator>
 #include <set>
-#include <sstream>
 
 #include "fallback.hpp"
 #include "interpreter.hpp"
@@ -33,19 +31,14 @@ constexpr const char* downloads = R"(
   disp display error fdisp fprintf fputs fwrite jsonencode printf puts sprintf warning
   char int2str num2hex num2str rat rats strvcat assert
   get ishghandle set colormap image imagesc imshow imwrite
-  cell e flintmax i I intmax intmin isindex j J NA pause pi realmax realmin)";
+  cell e flintmax i I intmax intmin j J NA pause pi realmax realmin)";
 constexpr const char* download_folders = "audio gui io plot strings time";
 
 // Questions, whose answers programs use as plain values.
-constexpr const char* questions = "issorted nzmax rank sprank";
+constexpr const char* questions = "nzmax rank sprank";
 
 // M-files that would leave the device at every step.
-constexpr const char* fallback_folders = "geometry ode optimization set special-matrix";
-
-Names words(const char* text) {
-  std::istringstream stream(text);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
+constexpr const char* fallback_folders = "geometry ode optimization special-matrix";
 
 Names functions_in(const char* folders) {
   Names names;

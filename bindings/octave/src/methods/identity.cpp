@@ -63,7 +63,7 @@ octave_value_list construct(const octave_value_list& arguments, int /*outputs*/)
 }
 
 void install_identity() {
-  install_methods({
+  install_methods(group::questions, {
       {"class", class_name},
       {"classUnderlying", underlying_class},
       {"isequal", are_equal, Data::any, Answer::plain},

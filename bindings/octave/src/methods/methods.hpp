@@ -8,11 +8,16 @@
 
 namespace arrayport::binding {
 
+void install_arrayfun();
+void install_composed();
 void install_creation();
 void install_elementwise();
 void install_identity();
+void install_order();
 void install_reductions();
+void install_scans();
 void install_shape();
+void install_signals();
 // Covers the names that have no method yet, so it comes last.
 void install_generic();
 

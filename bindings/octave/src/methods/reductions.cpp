@@ -67,15 +67,38 @@ Results extreme(Call& call) {
   return {found.value, found.index};
 }
 
+Results inner_product(Call& call) {
+  if (!call.value(0).isnumeric() || !call.value(1).isnumeric()) decline("an argument is not numeric");
+  if (!call.has(2) && call.value(0).dims().isvector() && call.value(1).dims().isvector()) {
+    return dot(flatten(call.array(0)), flatten(call.array(1)));
+  }
+  return dot(call.array(0), call.array(1), call.axis_for(call.array(0), 2));
+}
+
+Results norm(Call& call) {
+  const Array x = call.array(0);
+  if (x.shape().rank() > 2 || x.count() == 0) decline("it is empty, or not a matrix");
+  if (!call.has(1) && call.option("fro")) return vector_norm(x, 2, Axes::all());
+  const bool is_infinite = !call.has(1) && (call.option("inf") || call.option("Inf"));
+  const double p = is_infinite ? HUGE_VAL : call.has(1) ? call.number(1) : 2;
+  if (call.option("rows")) return vector_norm(x, p, 1);
+  if (call.option("columns") || call.option("cols")) return vector_norm(x, p, 0);
+  if (call.value(0).dims().isvector()) return vector_norm(x, p, Axes::all());
+  if (p != 1 && p != HUGE_VAL) decline("this norm of a matrix has no device form");
+  return max(vector_norm(x, 1, p == 1 ? 0 : 1), Axes::all(), Nans::include);
+}
+
 }  // namespace
 
 void install_reductions() {
-  install_methods({
+  install_methods(group::reductions, {
       {"all", reduction<all>, Data::first},
       {"any", reduction<any>, Data::first},
+      {"dot", inner_product},
       {"max", extreme<maximum, max, max_with_index>},
       {"mean", average, Data::first},
       {"min", extreme<minimum, min, min_with_index>},
+      {"norm", norm, Data::first},
       {"prod", accumulate<prod, native_prod>, Data::first},
       {"std", spread<standard_deviation>, Data::first},
       {"sum", accumulate<sum, native_sum>, Data::first},

@@ -12,12 +12,6 @@
 namespace arrayport::binding {
 namespace {
 
-Extent one_extent(Call& call, int position) {
-  const std::vector<Extent> extents = call.extents(position);
-  if (extents.size() != 1) decline("argument ", position + 1, " is not one size");
-  return extents.front();
-}
-
 // reshape(x, [m n]), reshape(x, m, n) and reshape(x, [], n).
 Results reshaped(Call& call) {
   const Array x = call.array(0);
@@ -29,7 +23,7 @@ Results reshaped(Call& call) {
     for (int k = 1; call.has(k); ++k) {
       const bool is_open = !open && call.is_placeholder(k);
       if (is_open) open = extents.size();
-      extents.push_back(is_open ? 1 : one_extent(call, k));
+      extents.push_back(is_open ? 1 : call.extent(k));
     }
   }
   if (extents.size() < 2) decline("the size has fewer than two dimensions");
@@ -42,17 +36,18 @@ Results reshaped(Call& call) {
   return reshape(x, shape);
 }
 
-// repmat(x, n), repmat(x, [m n]) and repmat(x, m, n).
-Results tiled(Call& call) {
-  std::vector<Extent> copies;
+// f(x, n), f(x, [m n]) and f(x, m, n).
+template <auto Operation>
+Results with_size(Call& call) {
+  std::vector<Extent> extents;
   if (call.size() == 2) {
-    copies = call.extents(1);
-    if (copies.size() == 1) copies.push_back(copies.front());
+    extents = call.extents(1);
+    if (extents.size() == 1) extents.push_back(extents.front());
   } else {
-    for (int k = 1; call.has(k); ++k) copies.push_back(one_extent(call, k));
+    for (int k = 1; call.has(k); ++k) extents.push_back(call.extent(k));
   }
-  if (copies.empty()) decline("the number of copies is missing");
-  return repmat(call.array(0), Shape(copies));
+  if (extents.empty()) decline("the size is missing");
+  return Operation(call.array(0), Shape(extents));
 }
 
 // Joins the arguments from `first` on.
@@ -81,6 +76,72 @@ Results joined(Call& call, const char* name, int first, Axis axis) {
   }
 }
 
+Results shifted(Call& call) {
+  const Array x = call.array(0);
+  const std::size_t rank = x.shape().rank();
+  std::vector<std::int64_t> shifts(rank);
+  if (call.value(1).numel() == 1) {
+    const Axis axis = call.axis_for(x, 2);
+    if (axis >= rank) decline("the array has no such dimension");
+    shifts[axis] = call.whole_number(1);
+    return circshift(x, shifts);
+  }
+  if (!call.value(1).dims().isvector() || call.value(1).numel() > std::ssize(shifts)) decline("the shifts do not suit");
+  const NDArray given = call.value(1).array_value();
+  for (octave_idx_type k = 0; k < given.numel(); ++k) shifts[k] = Call(ovl(given(k)), 1).whole_number(0);
+  return circshift(x, shifts);
+}
+
+template <int Sign>
+Results centred(Call& call) {
+  const Array x = call.array(0);
+  std::vector<std::int64_t> shifts;
+  for (const Extent extent : x.shape().extents()) {
+    const bool moves = !call.has(1) || call.axis(1) == shifts.size();
+    shifts.push_back(moves ? Sign * static_cast<std::int64_t>(extent / 2) : 0);
+  }
+  if (call.has(1) && call.axis(1) >= shifts.size()) decline("the array has no such dimension");
+  return circshift(x, shifts);
+}
+
+template <auto Operation>
+Results by_diagonal(Call& call) {
+  return Operation(call.array(0), call.has(1) ? call.whole_number(1) : 0);
+}
+
+Results kronecker(Call& call) {
+  Array product = kron(call.array(0), call.array(1));
+  for (int k = 2; call.has(k); ++k) product = kron(product, call.array(k));
+  return product;
+}
+
+Results spaced(Call& call) {
+  const auto is_line = [&](int k) { return call.value(k).dims().isvector(); };
+  const Array first = call.array(0);
+  const Array last = call.array(1);
+  if (!is_line(0) || !is_line(1) || (first.count() != last.count() && first.count() != 1 && last.count() != 1)) {
+    decline("the ends are not vectors of one length");
+  }
+  return linspace(first, last, call.has(2) ? std::max<std::int64_t>(call.whole_number(2), 0) : 100);
+}
+
+Results reinterpreted(Call& call) {
+  if (!call.value(0).dims().isvector() && !call.value(0).is_zero_by_zero()) decline("it is not a vector");
+  for (const ElementInfo& row : element_types) {
+    if (call.option(class_of(row.type))) return typecast(call.array(0), row.type);
+  }
+  decline("the class has no device form");
+}
+
+// num2cell(x, 1), with which m-files take a matrix of subscripts apart.
+Results columns_in_cells(Call& call) {
+  const Array x = call.array(0);
+  if (call.axis(1) != 0 || x.shape().rank() > 2) decline("only columns have a device form");
+  Cell cells(1, static_cast<octave_idx_type>(x.extent(1)));
+  for (octave_idx_type k = 0; k < cells.numel(); ++k) cells(k) = wrap(index(x, std::array<Subscript, 2>{All{}, Slice{k + 1}}));
+  return octave_value(cells);
+}
+
 // The bounds are downloads.
 octave_value_list colon(const octave_value_list& arguments, int outputs) {
   const octave_value plain = call_on_downloads("colon", arguments, outputs)(0);
@@ -91,18 +152,30 @@ octave_value_list colon(const octave_value_list& arguments, int outputs) {
 }  // namespace
 
 void install_shape() {
-  install_methods({
+  install_methods(group::shape, {
       {"cat", [](Call& call) { return joined(call, "cat", 1, call.axis(0)); }},
+      {"circshift", shifted, Data::first},
+      {"diag", by_diagonal<diag>, Data::first},
+      {"fftshift", centred<1>, Data::first},
+      {"ifftshift", centred<-1>, Data::first},
       {"horzcat", [](Call& call) { return joined(call, "horzcat", 0, 1); }},
       {"ipermute", [](Call& call) { return ipermute(call.array(0), call.axes(1)); }, Data::first},
+      {"kron", kronecker},
+      {"linspace", spaced},
+      {"num2cell", columns_in_cells, Data::first},
       {"permute", [](Call& call) { return permute(call.array(0), call.axes(1)); }, Data::first},
-      {"repmat", tiled, Data::first},
+      {"repmat", with_size<repmat>, Data::first},
       {"reshape", reshaped, Data::first},
+      {"resize", with_size<resize>, Data::first},
       {"squeeze", unary<squeeze>},
+      {"tril", by_diagonal<tril>, Data::first},
+      {"triu", by_diagonal<triu>, Data::first},
+      {"typecast", reinterpreted},
       {"vec", unary<flatten>, Data::first},
       {"vertcat", [](Call& call) { return joined(call, "vertcat", 0, 0); }},
   });
   install_method("colon", colon);
+  catalogue().emplace("colon", group::shape);
 }
 
 }  // namespace arrayport::binding

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 
 namespace arrayport::rules {
 

@@ -5,7 +5,8 @@
 #include "array/index/subscripts.hpp"
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
+#include "array/primitives.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
@@ -54,12 +55,14 @@ bool fits(const Region& region, const Shape& value) {
 }
 
 // The target's shape once it holds the region, whose extents are made to match.
-Shape grow(const Shape& shape, Region& region) {
+Shape grow(const Shape& shape, Selection& selection) {
+  Region& region = selection.region;
   graph::Extents extents;
   bool grows = false;
-  for (Run& run : region) {
-    grows |= extent_needed(run) > run.extent;
-    extents.push_back(run.extent = std::max(run.extent, extent_needed(run)));
+  for (Axis axis = 0; Run& run : region) {
+    const Extent needed = selection.extent_needed(axis++);
+    grows |= needed > run.extent;
+    extents.push_back(run.extent = std::max(run.extent, needed));
   }
   if (!grows) return shape;
   if (region.size() >= shape.rank()) return Shape(graph::span_of(extents));
@@ -71,39 +74,65 @@ Shape grow(const Shape& shape, Region& region) {
               Shape(graph::span_of(extents)), ": the new shape is ambiguous");
 }
 
-bool try_in_place(const Array& target, const Region& region, const Array& values) {
+// Whether values of this type can be written into the target's own memory, unseen by anything else.
+bool make_writable(const Array& target, ElementType type) {
   graph::Node& node = node_of(target);
-  if (node.type != type_of(values) && !is_complex(node.type)) return false;
+  if (node.type != type && !is_complex(node.type)) return false;
   if (node.holders == 1) graph::store(graph_of(target), {&node});
   if (!node.is_stored() || !graph::make_private(graph_of(target), node)) return false;
-  const Array converted = convert(values, node.type);
   node.never_negative = false;
   node.may_narrow = is_complex(node.type);
-  graph::write(graph_of(target), *node.data, map_of(region), node_of(converted));
+  node.summary.reset();
   return true;
 }
 
-Array patched(const Array& target, const Shape& shape, const Region& region, const Array& values) {
+// A copy of the target, grown to `shape`. It may leave out a region that is about to be written.
+Assembly copy_of(const Array& target, ElementType type, const Shape& shape, const Region* skipped) {
   if (node_of(target).kind != graph::Kind::constant) compute(target);
-  Assembly result(target, is_complex(target) ? type_of(target) : type_of(values), shape);
+  Assembly result(target, is_complex(target) ? type_of(target) : type, shape);
   if (shape != target.shape()) {
     const Region old = corner_of(shape, target.shape());
-    const Array zero = filled(values, type_of(values), 0);
+    const Array zero = filled(target, type, 0);
     if (target.count() == 0) {
       result.write(corner_of(shape, shape), zero);
     } else {
       for (const Region& slab : complement_of(old)) result.write(slab, zero);
       result.write(old, target);
     }
-  } else if (is_solid(region) && shape_of(region).count() > shape.count() / 4) {
-    for (const Region& slab : complement_of(region)) {
+  } else if (skipped != nullptr && is_solid(*skipped) && shape_of(*skipped).count() > shape.count() / 4) {
+    for (const Region& slab : complement_of(*skipped)) {
       result.write(slab, view(target, shape_of(slab), map_of(slab)));
     }
   } else {
     result.write(corner_of(shape, shape), target);
   }
+  return result;
+}
+
+void assign_region(Array& target, const Shape& shape, const Region& region, const Array& values) {
+  if (shape == target.shape() && make_writable(target, type_of(values))) {
+    const Array converted = convert(values, type_of(target));
+    graph::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted));
+    return;
+  }
+  Assembly result = copy_of(target, type_of(values), shape, &region);
   result.write(region, values);
-  return std::move(result).finish();
+  target = std::move(result).finish();
+}
+
+void assign_scattered(Array& target, const Shape& shape, const Selection& selection, const Array& values) {
+  const ElementType type = is_complex(target) ? type_of(target) : type_of(values);
+  const Array places = selection.positions(target.runtime());
+  const Array converted = values.count() == 1 ? stretch(convert(values, type), places.shape()) : convert(values, type);
+  const unsigned mode = selection.is_distinct || values.count() == 1 ? AP_SCATTER_DISTINCT : AP_SCATTER_LAST;
+  compute(places);  // these first, so that they no longer count as readers of the target
+  compute(converted);
+  if (shape == target.shape() && make_writable(target, type)) {
+    return scatter(target, mode, places, converted);
+  }
+  Array result = copy_of(target, type, shape, nullptr).finish();
+  scatter(result, mode, places, converted);
+  target = std::move(result);
 }
 
 // x(mask) = scalar is elementwise, so it fuses.
@@ -125,7 +154,8 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
     return;
   }
 
-  Region region = region_of(target.shape(), subscripts);
+  Selection selection = select_from(target, subscripts);
+  Region& region = selection.region;
   const auto extents = target.shape().extents();
   if (region.size() > 1 && *std::max_element(extents.begin(), extents.end()) == 0) {
     fit_colons(region, subscripts, value.shape());
@@ -135,22 +165,19 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
     throw Error(ErrorCode::nonconformant, "=: nonconformant arguments (op1 is ", shape_of(region),
                 ", op2 is ", value.shape(), ")");
   }
-  if (std::any_of(region.begin(), region.end(),
-                  [](const Run& run) { return run.step == 0 && run.count > 1; })) {
-    throw Error(ErrorCode::unsupported, "assignment through a range that repeats one subscript");
-  }
-  const Shape shape = grow(target.shape(), region);
+  const Shape shape = grow(target.shape(), selection);
   const Array values = converted_for(target, value);
-  if (shape_of(region).count() == shape.count() && map_of(region).is_contiguous()) {
+  const bool is_scattered = !selection.is_strided() && shape_of(region).count() > 0;
+  if (!is_scattered && shape_of(region).count() == shape.count() && map_of(region).is_contiguous()) {
     target = values.count() == 1 ? broadcast(values, shape) : reshape(values, shape);
     return;
   }
 
-  const Operation operation(target, values);
-  confirm(target);
-  confirm(values);
-  if (shape != target.shape() || !try_in_place(target, region, values)) {
-    target = patched(target, shape, region, values);
+  const Settled settled(target, values);
+  if (is_scattered) {
+    assign_scattered(target, shape, selection, values);
+  } else {
+    assign_region(target, shape, region, values);
   }
 }
 

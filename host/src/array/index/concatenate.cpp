@@ -3,7 +3,7 @@
 
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 #include "array/promotion.hpp"
 #include "array/region.hpp"
 #include "arrayport/index.hpp"
@@ -29,13 +29,12 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
   Shape shape = arrays[0].shape();
   for (const Array& x : arrays.subspan(1)) shape = joined_shape(shape, x.shape(), axis);
 
-  const Operation operation(arrays[0]);
+  const Settled settled(arrays[0]);
   const bool has_integer = std::any_of(arrays.begin(), arrays.end(),
                                        [](const Array& x) { return is_integer(x.part_type()); });
   ElementType type = ElementType::logical;
   for (const Array& x : arrays) {
-    operation.admit(x);
-    confirm(x);
+    settled.admit(x);
     if (has_integer) narrow(x);
     type = joined_type("cat", type, type_of(x));
   }

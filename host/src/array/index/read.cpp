@@ -1,36 +1,46 @@
 #include <algorithm>
 
-#include "array/folding.hpp"
 #include "array/index/subscripts.hpp"
-#include "array/observe.hpp"
+#include "array/nodes.hpp"
 #include "array/operation.hpp"
-#include "array/primitive.hpp"
+#include "array/primitives.hpp"
 #include "arrayport/view.hpp"
 
 namespace arrayport {
 namespace {
 
-// A slice of a vector lies along the same axis. Any other is a row.
-Shape shape_of_slice(const Shape& source, Extent count) {
-  const auto extents = source.extents();
-  const bool is_vector = std::count(extents.begin(), extents.end(), 1) + 1 == std::ssize(extents);
-  return is_vector ? source.with_extent(first_non_singleton(source), count) : Shape{1, count};
+// One subscript gives its own shape, except that a vector of a vector lies along the same axis.
+Shape shape_of_linear(const Shape& source, const Shape& subscript) {
+  return is_vector(source) && is_vector(subscript) ? vector_like(source, subscript.count()) : subscript;
+}
+
+Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts, const Selection& selection) {
+  if (subscripts.size() > 1 || std::holds_alternative<All>(subscripts[0])) return shape_of(selection.region);
+  return shape_of_linear(x.shape(), selection.lists.empty() ? Shape{1, selection.region[0].count}
+                                                            : selection.lists[0].positions.from_zero.shape());
 }
 
 }  // namespace
 
 Array index(const Array& x, std::span<const Subscript> subscripts) {
   if (subscripts.empty()) return x;
-  const Region region = region_of(x.shape(), subscripts);
-  check_inside(x.shape(), region);
-  const bool is_one_slice = subscripts.size() == 1 && std::holds_alternative<Slice>(subscripts[0]);
-  const Shape shape = is_one_slice ? shape_of_slice(x.shape(), region[0].count) : shape_of(region);
-  graph::Strided map = map_of(region);
-  if (shape.count() == x.count() && map.is_contiguous()) return reshape(x, shape);
+  if (const auto* mask = subscripts.size() == 1 ? std::get_if<Array>(subscripts.data()) : nullptr;
+      mask != nullptr && mask->part_type() == ElementType::logical && mask->count() == x.count()) {
+    const Settled settled(x, *mask);
+    return compress(x, *mask, shape_of_linear(x.shape(), shape_of_picks(*mask)));
+  }
 
-  const Operation operation(x);
-  confirm(x);  // a part of it cannot tell whether the whole is real
-  return view(x, shape, std::move(map));
+  const Selection selection = select_from(x, subscripts);
+  selection.check_inside(x.shape());
+  const Shape shape = shape_of_result(x, subscripts, selection);
+  const bool is_view = selection.lists.empty() || shape.count() == 0;
+  graph::Strided map = map_of(selection.region);
+  if (is_view && shape.count() == x.count() && map.is_contiguous()) return reshape(x, shape);
+
+  const Settled settled(x);  // a part of it cannot tell whether the whole is real
+  if (is_view) return view(x, shape, std::move(map));
+  for (const Selection::List& list : selection.lists) settled.admit(list.positions.from_zero);
+  return take(x, reshape(selection.positions(x.runtime()), shape));
 }
 
 }  // namespace arrayport

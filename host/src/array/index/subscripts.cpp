@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <string>
 
+#include "array/folding.hpp"
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
+#include "array/primitives.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 
 namespace arrayport {
 namespace {
+
+using enum ElementType;
+
+constexpr const char* subscript_rule = ": subscripts must be either integers 1 to (2^63)-1 or logicals";
 
 // "index (_,7)"
 std::string naming(std::size_t subscript_count, Axis axis, std::int64_t value) {
@@ -22,45 +30,141 @@ sdk::Reach ends_of(std::int64_t first, std::int64_t step, Extent count) {
   return sdk::reach("index", first, {&count, 1}, {&step, 1});
 }
 
+Array fold_all(unsigned opcode, const Array& x) { return Folding(x, Axes::all()).fold(opcode, x, 0); }
+
+Positions positions_of_mask(const Array& mask, Extent extent) {
+  const Array picks = true_positions(mask, shape_of_picks(mask));
+  if (picks.count() == 0 || mask.count() <= extent) return {picks, picks.count() == 0 ? 0 : mask.count()};
+  const Array last = view(picks, {}, graph::Strided::contiguous(1, static_cast<std::int64_t>(picks.count()) - 1));
+  return {picks, static_cast<Extent>(number_of(last)) + 1};
+}
+
+Positions positions_of(const Array& peer, const Array& subscript, Extent extent) {
+  const Settled settled(peer, subscript);
+  if (is_logical(subscript)) return positions_of_mask(subscript, extent);
+  const Extent highest = highest_subscript(subscript);
+  return {apply(Op::subtract, convert(subscript, i64), 1), highest};
+}
+
 }  // namespace
 
-Region region_of(const Shape& shape, std::span<const Subscript> subscripts) {
-  Region region;
+bool is_vector(const Shape& shape) {
+  const auto extents = shape.extents();
+  return std::count(extents.begin(), extents.end(), 1) + 1 == std::ssize(extents);
+}
+
+Shape vector_like(const Shape& shape, Extent count) {
+  return is_vector(shape) ? shape.with_extent(shape.first_non_singleton(), count) : Shape{count, 1};
+}
+
+Extent count_true(const Array& mask) {
+  if (!node_of(mask).summary) {
+    compute(mask);  // whoever counts it reads it again
+    const Array ones = convert(mask, mask.count() < (1U << 24U) ? f32 : u64);
+    node_of(mask).summary = static_cast<Extent>(number_of(fold_all(AP_OP_FOLD_SUM, ones)));
+  }
+  return *node_of(mask).summary;
+}
+
+Shape shape_of_picks(const Array& mask) {
+  const Extent count = count_true(mask);
+  return mask.count() == 1 ? Shape{count, count} : vector_like(mask.shape(), count);
+}
+
+// One reduction answers both questions, by giving Inf for any subscript that is not allowed.
+Extent highest_subscript(const Array& subscripts) {
+  const Settled settled(subscripts);
+  narrow(subscripts);
+  if (is_complex(subscripts) || is_logical(subscripts)) {
+    throw Error(ErrorCode::bad_subscript, "index: subscripts must be real numbers, not ", type_of(subscripts));
+  }
+  if (subscripts.count() == 0) return 0;
+  if (const auto known = node_of(subscripts).summary) return *known;
+
+  const Array x = convert(subscripts, f64);
+  const Array is_allowed = apply(Op::equal, x, apply(Op::maximum, apply(Op::floor, x), 1));
+  const auto lone = known_value(x);
+  const double highest = lone && *lone >= 1 && *lone == std::floor(*lone)
+                             ? *lone
+                             : number_of(fold_all(AP_OP_FOLD_MAXIMUM, choose(is_allowed, x, filled(x, f64, INFINITY))));
+  if (highest >= 0x1p63) {
+    const Array offenders = choose(is_allowed, filled(x, f64, NAN), x);
+    throw Error(ErrorCode::bad_subscript, "index (", number_of(fold_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
+  }
+  return *(node_of(subscripts).summary = static_cast<Extent>(highest));
+}
+
+Selection select_from(const Array& x, std::span<const Subscript> subscripts) {
+  const Shape& shape = x.shape();
+  Selection selection;
   for (Axis axis = 0; axis < subscripts.size(); ++axis) {
     Extent extent = shape[axis];
     for (Axis rest = axis + 1; axis + 1 == subscripts.size() && rest < shape.rank(); ++rest) {
       extent = sdk::checked_product("index", extent, shape[rest]);
     }
-    if (std::holds_alternative<Array>(subscripts[axis])) {
-      throw Error(ErrorCode::unsupported, "subscripts that are arrays");
-    }
-    const auto* slice = std::get_if<Slice>(&subscripts[axis]);
-    if (slice == nullptr || slice->count == 0) {
-      region.push_back({extent, 0, 1, slice == nullptr ? extent : 0});
+    Run& run = selection.region.emplace_back(Run{extent, 0, 1, extent});
+    const Subscript& subscript = subscripts[axis];
+    if (std::holds_alternative<All>(subscript)) continue;
+
+    if (const auto* slice = std::get_if<Slice>(&subscript)) {
+      run.count = slice->count;
+      if (run.count == 0) continue;
+      if (const auto lowest = ends_of(slice->first, slice->step, slice->count).lowest; lowest < 1) {
+        throw Error(ErrorCode::bad_subscript, naming(subscripts.size(), axis, lowest), subscript_rule);
+      }
+      run = {extent, slice->first - 1, slice->step, slice->count};
+      selection.is_distinct &= run.step != 0 || run.count == 1;
       continue;
     }
-    if (const auto lowest = ends_of(slice->first, slice->step, slice->count).lowest; lowest < 1) {
-      throw Error(ErrorCode::bad_subscript, naming(subscripts.size(), axis, lowest),
-                  ": subscripts must be either integers 1 to (2^63)-1 or logicals");
+
+    const auto* array = std::get_if<Array>(&subscript);
+    Positions list = array != nullptr ? positions_of(x, *array, extent) : std::get<Positions>(subscript);
+    if (list.from_zero.part_type() != i64) throw Error(ErrorCode::wrong_type, "index: positions must be i64");
+    const bool is_mask = array != nullptr && array->part_type() == logical;
+    run.count = list.from_zero.count();
+    if (run.count == 1 && !is_mask) {
+      run.first = static_cast<std::int64_t>(std::max<Extent>(list.highest, 1)) - 1;
+    } else {
+      selection.is_distinct &= is_mask;
+      selection.lists.push_back({axis, std::move(list)});
     }
-    region.push_back({extent, slice->first - 1, slice->step, slice->count});
   }
-  return region;
+  return selection;
 }
 
-Extent extent_needed(const Run& run) {
-  if (run.count == 0) return 0;
-  return static_cast<Extent>(ends_of(run.first, run.step, run.count).highest) + 1;
+Extent Selection::extent_needed(Axis axis) const {
+  for (const List& list : lists) {
+    if (list.axis == axis) return list.positions.highest;
+  }
+  const Run& run = region[axis];
+  return run.count == 0 ? 0 : static_cast<Extent>(ends_of(run.first, run.step, run.count).highest) + 1;
 }
 
-void check_inside(const Shape& shape, const Region& region) {
+void Selection::check_inside(const Shape& shape) const {
   for (Axis axis = 0; axis < region.size(); ++axis) {
-    if (const Extent needed = extent_needed(region[axis]); needed > region[axis].extent) {
-      throw Error(ErrorCode::out_of_range,
-                  naming(region.size(), axis, static_cast<std::int64_t>(needed)), ": out of bound ",
-                  region[axis].extent, " (dimensions are ", shape, ")");
+    if (const Extent needed = extent_needed(axis); needed > region[axis].extent) {
+      throw Error(ErrorCode::out_of_range, naming(region.size(), axis, static_cast<std::int64_t>(needed)),
+                  ": out of bound ", region[axis].extent, " (dimensions are ", shape, ")");
     }
   }
+}
+
+Array Selection::positions(const Runtime& runtime) const {
+  Region even = region;
+  graph::Extents extents;
+  for (const Run& run : region) extents.push_back(run.extent);
+  std::optional<Array> sum;
+  const auto add = [&](const Array& term) { sum = sum ? apply(Op::add, *sum, term) : term; };
+  for (const auto& [axis, list] : lists) {
+    even[axis].step = 0;
+    const Extent count = region[axis].count;
+    const Array along = view(list.from_zero, Shape().with_extent(axis, count), graph::Strided::contiguous(count));
+    add(scaled_index(along, sdk::element_count(graph::span_of(extents).first(axis))));
+  }
+  if (lists.size() < region.size()) {
+    add(view(arrayport::positions(runtime, Shape(graph::span_of(extents))), shape_of(region), map_of(even)));
+  }
+  return *sum;
 }
 
 }  // namespace arrayport

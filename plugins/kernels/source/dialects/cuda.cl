@@ -1,7 +1,7 @@
 // The dialect, for NVRTC.
 #pragma nv_diag_suppress 177  // a template declares more than each kernel uses
 
-#define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE) arrayport_kernel
+#define KERNEL extern "C" __global__ void __launch_bounds__(GROUP_SIZE, 1) arrayport_kernel
 #define FUNCTION static __device__ __forceinline__
 #define OUTLINED static __device__ __noinline__
 #define GLOBAL

@@ -32,6 +32,9 @@ Array stretch(const Array& x, const Shape& shape);
 // The elements of `x` at the i64 `indices`, which count from 0.
 Array take(const Array& x, const Array& indices);
 
+// An i64 array times a stride.
+Array scaled_index(const Array& indices, Extent stride);
+
 // Constants and generators in the runtime of `peer`.
 Array filled(const Array& peer, ElementType type, double value, const Shape& shape = {});
 // i64: 0, 1, 2 and so on.

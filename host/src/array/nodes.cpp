@@ -1,4 +1,4 @@
-#include "array/primitive.hpp"
+#include "array/nodes.hpp"
 
 #include <algorithm>
 #include <vector>
@@ -109,6 +109,13 @@ Array stretch(const Array& x, const Shape& shape) {
 
 Array take(const Array& x, const Array& indices) {
   return hold(x, record_gather(graph_of(x), node_of(x), node_of(indices)));
+}
+
+Array scaled_index(const Array& indices, Extent stride) {
+  if (stride == 1) return indices;
+  // Exact for any array that fits in memory, and far cheaper than a saturating 64-bit product.
+  const Array product = apply(Op::multiply, convert(indices, ElementType::f64), static_cast<double>(stride));
+  return convert(product, ElementType::i64);
 }
 
 Array filled(const Array& peer, ElementType type, double value, const Shape& shape) {

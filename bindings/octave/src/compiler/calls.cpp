@@ -1,0 +1,162 @@
+// Functions: those that are followed, those that are run, and those that cannot be in a kernel.
+#include <octave/octave-config.h>
+#include <octave/interpreter.h>
+#include <octave/ov-fcn-handle.h>
+
+#include <algorithm>
+
+#include "arrayport/create.hpp"
+#include "catalogue.hpp"
+#include "compiler/frame.hpp"
+#include "convert.hpp"
+#include "fallback.hpp"
+#include "interpreter.hpp"
+#include "value.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+constexpr int max_calls_deep = 32;
+
+// Their answers follow from classes and sizes, so they are the same for every element.
+constexpr const char* queries = R"(
+  class columns isa iscell ischar iscolumn iscomplex isempty isfield isfloat isinteger islogical
+  ismatrix isnumeric isreal isrow isscalar issparse isstruct isvector length ndims numel rows size
+  size_equal strcmp strcmpi e flintmax i I intmax intmin j J NA pi realmax realmin)";
+
+bool is_among(const std::string& name, const char* names) {
+  const std::vector<std::string> listed = words(names);
+  return std::find(listed.begin(), listed.end(), name) != listed.end();
+}
+
+// A plain number of a symbol's class.
+octave_value sample_of(const octave_value& value) {
+  if (!is_gpu(value) || value.numel() != 1) return value;
+  const ElementType type = Trace::type_of(to_array(value));
+  return call_by_name(class_of(type), is_complex(type) ? octave_value(Complex(0, 1)) : octave_value(1.0))(0);
+}
+
+octave_value draw(Compilation& compilation, const std::string& name, const octave_value_list& arguments) {
+  if (compilation.loops_deep > 0) decline(name, " in a loop has no device form");
+  const octave_value sample = call_by_name("zeros", arguments)(0);
+  const auto stream = name == "rand" ? uniform : normal;
+  return wrap(compilation.trace.element_of(stream(runtime(), to_number(sample).part_type(), compilation.shape)));
+}
+
+octave_value_list follow(Compilation& compilation, octave_user_function& function, const octave_value& workspace,
+                         const octave_value_list& arguments, int outputs) {
+  if (++compilation.calls_deep > max_calls_deep) decline("recursion has no device form");
+  const std::string place = compilation.place;
+  Frame frame(compilation, function);
+  frame.capture(workspace);
+  octave_value_list results = frame.run(arguments, outputs);
+  compilation.place = place;
+  --compilation.calls_deep;
+  return results;
+}
+
+}  // namespace
+
+octave_value_list call_named(Compilation& compilation, const std::string& name, const octave::symbol_scope& scope,
+                             const octave_value_list& arguments, int outputs) {
+  const octave_value function = octave::interpreter::the_interpreter()->get_symbol_table().find_function(name, ovl(), scope);
+  if (is_user_function(function)) return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
+
+  if (name == "error" || name == "print_usage") {
+    compilation.trace.give_up_if(constant(runtime(), true));
+    return {};
+  }
+  if (name == "rand" || name == "randn") return draw(compilation, name, arguments);
+  if (name == "feval" && !arguments.empty() && arguments(0).is_function_handle()) {
+    return call_handle(compilation, arguments(0), arguments.slice(1, arguments.length() - 1), outputs);
+  }
+  if (is_among(name, queries)) {
+    octave_value_list samples = arguments;
+    for (octave_idx_type k = 0; k < samples.length(); ++k) samples(k) = sample_of(samples(k));
+    return call_by_name(name, samples, outputs);
+  }
+
+  const bool is_pure = catalogue().contains(name) && !name.starts_with("rand") && name != "arrayfun" && name != "bsxfun";
+  if (function.is_user_function() && (!is_pure || (any_gpu(arguments) && !has_method(name)))) {
+    return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
+  }
+  if (!is_pure) decline("the function ", name, " has no device form");
+  for (octave_idx_type k = 0; k < arguments.length(); ++k) {
+    if (is_gpu(arguments(k))) to_number(arguments(k));
+  }
+  return call_by_name(name, arguments, outputs);
+}
+
+octave_value_list call_handle(Compilation& compilation, const octave_value& handle,
+                              const octave_value_list& arguments, int outputs) {
+  if (!handle.is_function_handle()) decline("a ", handle.class_name(), " is not a function");
+  octave_fcn_handle& target = *handle.fcn_handle_value();
+  const octave_value function = target.fcn_val();
+  if (target.is_anonymous() || is_user_function(function)) {
+    return follow(compilation, *function.user_function_value(), target.workspace(), arguments, outputs);
+  }
+  return call_named(compilation, target.fcn_name(), {}, arguments, outputs);
+}
+
+// A nested function has a workspace for each function around it.
+void Frame::capture(const octave_value& workspace) {
+  if (workspace.iscell()) {
+    const Cell frames = workspace.cell_value();
+    for (octave_idx_type k = frames.numel(); k-- > 0;) capture(frames(k));
+  } else if (workspace.isstruct()) {
+    const octave_scalar_map captured = workspace.scalar_map_value();
+    for (auto field = captured.begin(); field != captured.end(); ++field) {
+      if (captured.contents(field).is_undefined()) continue;
+      captured_.insert(captured.key(field));
+      variables_.set(captured.key(field), admitted(captured.contents(field)));
+    }
+  }
+}
+
+octave_value_list Frame::run(const octave_value_list& arguments, int outputs) {
+  argument_count_ = static_cast<int>(arguments.length());
+  output_count_ = outputs;
+  note_line(function_.beginning_line());
+  if (function_.takes_varargs() || function_.takes_var_return()) decline("varargin and varargout have no device form");
+  int position = 0;
+  if (octave::tree_parameter_list* parameters = function_.parameter_list()) {
+    for (octave::tree_decl_elt* parameter : *parameters) {
+      captured_.erase(parameter->name());
+      if (position < argument_count_) {
+        variables_.set(parameter->name(), arguments(position++));
+      } else if (parameter->expression() != nullptr) {
+        variables_.set(parameter->name(), evaluate(*parameter->expression()));
+      }
+    }
+  }
+  if (position < argument_count_) decline("it is called with too many inputs");
+  if (function_.is_special_expr()) return evaluate(*function_.special_expr(), outputs);
+
+  std::vector<std::string> names;
+  if (octave::tree_parameter_list* returned = function_.return_list()) {
+    for (octave::tree_decl_elt* output : *returned) {
+      names.push_back(output->name());
+      captured_.erase(output->name());
+    }
+  }
+  names.resize(std::min<std::size_t>(names.size(), std::max(outputs, 1)));
+  const Survey survey(function_.body());
+  if (function_.is_nested_function() &&
+      std::any_of(survey.assigned.begin(), survey.assigned.end(), [&](const std::string& name) { return captured_.contains(name); })) {
+    decline("a nested function assigns to a variable that it shares");
+  }
+  if (survey.returns) {
+    in_loop(Exit::function, {names.begin(), names.end()}, [&] { return execute(function_.body()) && jump(Exit::function); });
+  } else {
+    execute(function_.body());
+  }
+
+  octave_value_list results;
+  for (const std::string& name : names) {
+    if (!variables_.has(name)) break;
+    results.append(variables_.get(name));
+  }
+  return results;
+}
+
+}  // namespace arrayport::binding

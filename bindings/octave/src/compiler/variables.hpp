@@ -1,0 +1,71 @@
+#pragma once
+
+#include <octave/octave-config.h>
+#include <octave/ov.h>
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "arrayport/trace.hpp"
+
+namespace arrayport::binding {
+
+// A variable of a kernel has one type, which is learnt as the function is followed. When it proves
+// too narrow, VariableWidened is thrown and the function is followed again.
+using VariableTypes = std::map<int, ElementType>;
+struct VariableWidened {};
+
+// What one pass over a function and all that it calls has in common.
+struct Compilation {
+  Trace& trace;
+  VariableTypes& types;
+  Shape shape;
+  int carried_variables = 0;
+  int calls_deep = 0;
+  int loops_deep = 0;
+  std::string place = {};  // "line 3 of model.m: "
+};
+
+bool is_number(const octave_value& value);
+Array to_number(const octave_value& value);
+
+// The variables of one call. Between the edges of blocks they are simply values. Those that a block
+// assigns are *carried* over its edges, in variables of the kernel.
+class Variables {
+ public:
+  using Names = std::set<std::string>;
+  using Values = std::map<std::string, octave_value>;
+
+  explicit Variables(Compilation& compilation) : compilation_(compilation) {}
+
+  bool has(const std::string& name) const { return values_.contains(name) || carriers_.contains(name); }
+  octave_value get(const std::string& name);
+  void set(const std::string& name, const octave_value& value);
+
+  // Before blocks that assign these names. Outside every block, they may start afresh in new types.
+  void carry(const Names& names, bool afresh);
+  // Before each edge: writes what has changed to the kernel's variables.
+  void flush();
+  // After an edge, only values from before the block still hold, less those that it may have assigned.
+  const Values& values() const { return values_; }
+  void restore(Values values, const Names& assigned = {});
+
+ private:
+  struct Carrier {
+    int number;
+    std::optional<Trace::Variable> value;
+    std::optional<Trace::Variable> is_set;  // unless it had a value from the start
+    bool is_lost = false;                   // it held something other than a number
+  };
+
+  void write(Carrier& carrier, const Array& value);
+
+  Compilation& compilation_;
+  Values values_;
+  std::map<std::string, Carrier> carriers_;
+  Names changed_;
+};
+
+}  // namespace arrayport::binding

@@ -1,0 +1,40 @@
+// Sorting, and what follows from it. Sorts are stable, NaN is above every number, and complex values
+// go by magnitude and then by angle.
+#pragma once
+
+#include <cstdint>
+
+#include "arrayport/array.hpp"
+#include "arrayport/reduce.hpp"
+
+namespace arrayport {
+
+enum class Direction : std::uint8_t { ascending, descending };
+
+AP_EXPORT Array sort(const Array& x, Axis axis, Direction direction = Direction::ascending);
+
+struct Sorted {
+  Array values;
+  Array order;  // f64: where along the axis each value was, counted from 1
+};
+AP_EXPORT Sorted sort_with_order(const Array& x, Axis axis, Direction direction = Direction::ascending);
+
+// The f64 column that puts the rows of a matrix in dictionary order.
+AP_EXPORT Array order_of_rows(const Array& x, Direction direction = Direction::ascending);
+// Whether they are in that order already. Waits for the answer.
+AP_EXPORT bool has_sorted_rows(const Array& x, Direction direction = Direction::ascending);
+
+// Integers round half away from zero. `x` is not empty.
+AP_EXPORT Array median(const Array& x, const Axes& axes = {}, Nans nans = Nans::include);
+
+struct Mode {
+  Array value;  // the least of the most frequent
+  Array frequency;
+};
+// `x` is not empty.
+AP_EXPORT Mode mode(const Array& x, const Axes& axes = {});
+
+// An f64 row of `count` different numbers from 1 to `highest`.
+AP_EXPORT Array random_permutation(const Runtime& runtime, Extent highest, Extent count);
+
+}  // namespace arrayport

@@ -1,0 +1,41 @@
+// Filters, polynomials and interpolation. Integers and logicals count as f64.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "arrayport/array.hpp"
+
+namespace arrayport {
+
+enum class ConvolutionPart : std::uint8_t { full, same, valid };
+// Over every axis. Neither is empty.
+AP_EXPORT Array convolve(const Array& x, const Array& weights, ConvolutionPart part = ConvolutionPart::full);
+
+// The filter with these coefficient vectors. Its state has the delays along axis 0, and then the
+// axes of the signal other than the one filtered.
+struct Filter {
+  Array numerator;
+  Array denominator;
+  Axis axis = 0;
+  std::optional<Array> initial_state = {};
+};
+AP_EXPORT Array filter(const Filter& how, const Array& x);
+// `y` is the result of `filter`.
+AP_EXPORT Array final_state(const Filter& how, const Array& x, const Array& y);
+
+// The highest power comes first.
+AP_EXPORT Array polyval(const Array& coefficients, const Array& x);
+
+// Linear interpolation in real `values`, which have a rising vector of `grids` along each axis. The
+// arrays of `points` have one shape. Outside the grids, the result is `outside`.
+AP_EXPORT Array interpolate_linear(std::span<const Array> grids, const Array& values,
+                                   std::span<const Array> points, const Array& outside);
+
+// The slopes at `x` of the piecewise cubic that keeps the shape of real `y` along an axis.
+AP_EXPORT Array monotone_slopes(const Array& x, const Array& y, Axis axis);
+// That cubic's coefficients, for each row of `y` and each piece, along axis 2.
+AP_EXPORT Array monotone_pieces(const Array& x, const Array& y);
+
+}  // namespace arrayport

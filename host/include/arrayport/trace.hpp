@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "arrayport/array.hpp"
+
+namespace arrayport {
+
+// Builds one kernel that branches and loops, by following a function of one element.
+//
+// The function works on *symbols*: 1x1 arrays that stand for each element's own value. Elementwise
+// operations take them, under the usual type rules, and anything that must observe one throws
+// `unsupported`. A symbol holds until the block that it was made in ends. The runtime belongs to this
+// thread for as long as the trace lives.
+class AP_EXPORT Trace {
+ public:
+  // Holds a value from one block to another.
+  struct Variable {
+    std::size_t number;
+    ElementType type;
+  };
+
+  Trace(const Runtime& runtime, const Shape& shape);
+  Trace(const Trace&) = delete;
+  Trace& operator=(const Trace&) = delete;
+  ~Trace();
+
+  // A real symbol stays real, and a complex one complex.
+  static ElementType type_of(const Array& symbol);
+  static bool is_symbol(const Array& x);
+
+  // Each element's own part of an array that broadcasts to the shape.
+  Array element_of(const Array& x);
+  // table(subscripts...), where each subscript is one number.
+  Array element_at(const Array& table, std::span<const Array> subscripts);
+  // The value, computed at this point.
+  Array statement(const Array& value);
+
+  // It starts as zero.
+  Variable variable(ElementType type);
+  Array read(Variable variable);
+  void write(Variable variable, const Array& value);
+
+  // Conditions are logical.
+  void begin_if(const Array& condition);
+  void begin_else();
+  void begin_loop();
+  void break_if(const Array& condition);
+  void end_block();
+  void give_up_if(const Array& condition);
+
+  // Runs the kernel. Throws `unsupported` if an element gave up, as one also does by leaving the
+  // reals, by a bad subscript, or by using NaN as a condition.
+  std::vector<Array> run(std::span<const Array> results);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace arrayport

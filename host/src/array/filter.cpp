@@ -1,0 +1,109 @@
+// Convolutions and filters.
+#include <algorithm>
+#include <vector>
+
+#include "array/index/subscripts.hpp"
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
+#include "array/primitives.hpp"
+#include "array/promotion.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/signal.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+ElementType common_type(std::initializer_list<Array> arrays) {
+  ElementType type = ElementType::f64;
+  for (const Array& x : arrays) type = joined_type("filter", type, type_of(floating(x)));
+  return type;
+}
+
+// A filter in one type, with its denominator starting at 1, for signals as inner x length x outer.
+struct Normalised {
+  Normalised(const Filter& how, const Array& x, const Settled& settled)
+      : lines(lines_along(x.shape(), how.axis)), b(how.numerator), a(how.denominator) {
+    if (b.count() == 0 || a.count() == 0 || x.count() == 0) {
+      throw Error(ErrorCode::unsupported, "filter: an argument is empty");
+    }
+    delays = std::max(a.count(), b.count()) - 1;
+    const Array state = how.initial_state.value_or(filled(x, ElementType::f64, 0));
+    settled.admit(state);
+    type = common_type({b, a, x, state});
+    const Array lead = convert(view(a, {}, graph::Strided::contiguous(1)), type);
+    if (holds_anywhere(lead == 0)) throw Error(ErrorCode::invalid, "filter: the denominator starts with 0");
+    b = reshape(convert(b, type), {1, b.count()}) / lead;
+    a = reshape(convert(a, type), {1, a.count()}) / lead;
+    if (!how.initial_state) return;
+
+    if (state.count() != delays * lines.inner * lines.outer || (state.extent(0) != delays && !is_vector(state.shape()))) {
+      throw Error(ErrorCode::invalid, "filter: a ", state.shape(), " state does not suit ", delays, " delays");
+    }
+    start = permute(reshape(convert(state, type), {delays, lines.inner, lines.outer}), first_two_swapped);
+  }
+
+  Shape shape_with(Extent length) const { return {lines.inner, length, lines.outer}; }
+
+  // `count` outputs of the convolution of a signal with `weights`, from output `first` on.
+  Array convolved(const Array& signal, const Array& weights, Extent first, Extent count) const {
+    return convolve(reshape(convert(signal, type), shape_with(lines.reduced)), weights, shape_with(count),
+                    std::array<Extent, 3>{0, first, 0});
+  }
+
+  static constexpr std::array<Axis, 3> first_two_swapped{1, 0, 2};
+
+  graph::FoldExtents lines;
+  Array b;
+  Array a;
+  Extent delays = 0;
+  ElementType type = ElementType::f64;
+  std::optional<Array> start;
+};
+
+}  // namespace
+
+Array convolve(const Array& x, const Array& weights, ConvolutionPart part) {
+  if (x.count() == 0 || weights.count() == 0) throw Error(ErrorCode::unsupported, "conv: an argument is empty");
+  const Settled settled(x, weights);
+  graph::Extents extents;
+  graph::Extents origin;
+  for (Axis axis = 0; axis < std::max(x.shape().rank(), weights.shape().rank()); ++axis) {
+    const Extent length = x.extent(axis);
+    const Extent reach = weights.extent(axis) - 1;
+    const auto choice = static_cast<std::size_t>(part);
+    extents.push_back(std::array{length + reach, length, length - std::min(length, reach)}.at(choice));
+    origin.push_back(std::array{Extent{0}, (reach + 1) / 2, reach}.at(choice));
+  }
+  const ElementType type = common_type({x, weights});
+  // The result is the same either way round, and the work runs along the first.
+  const bool swaps = weights.count() > x.count();
+  return convolve(convert(swaps ? weights : x, type), convert(swaps ? x : weights, type),
+                  Shape(graph::span_of(extents)), graph::span_of(origin));
+}
+
+Array filter(const Filter& how, const Array& x) {
+  const Settled settled(x, how.numerator, how.denominator);
+  const Normalised f(how, x, settled);
+  Array y = f.convolved(x, f.b, 0, f.lines.reduced);
+  if (f.start) y = y + resize(*f.start, y.shape());
+  if (f.a.count() > 1) y = recurrence(y, f.lines, part_along(f.a, 1, 1, f.a.count() - 1));
+  return reshape(y, x.shape());
+}
+
+// What the signal has yet to add to the outputs after its end.
+Array final_state(const Filter& how, const Array& x, const Array& y) {
+  const Settled settled(x, y, how.numerator, how.denominator);
+  const Normalised f(how, x, settled);
+  const Extent length = f.lines.reduced;
+  Array state = f.convolved(x, f.b, length, f.delays) - f.convolved(y, f.a, length, f.delays);
+  if (f.start && f.delays > length) {
+    state = state + resize(part_along(*f.start, 1, length, f.delays - length), state.shape());
+  }
+  std::vector<Extent> extents(x.shape().extents().begin(), x.shape().extents().end());
+  if (how.axis < extents.size()) extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(how.axis));
+  extents.insert(extents.begin(), f.delays);
+  return reshape(permute(state, Normalised::first_two_swapped), Shape(extents));
+}
+
+}  // namespace arrayport

@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <vector>
+
+#include "array/index/subscripts.hpp"
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
+#include "arrayport/create.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+bool is_colon(const Subscript& subscript) { return std::holds_alternative<All>(subscript); }
+
+// A column that is true where the subscript picks nothing.
+Array survivors(const Runtime& runtime, Extent extent, const Subscript& subscript) {
+  Array kept = constant(runtime, true, {extent, 1});
+  assign(kept, {&subscript, 1}, constant(runtime, false));
+  return kept;
+}
+
+// Octave makes a row of anything but a column that loses one stretch, and otherwise indexes.
+Array erase_elements(const Array& x, const Subscript& subscript, const Selection& selection) {
+  const Subscript kept = survivors(x.runtime(), x.count(), subscript);
+  const Array rest = index(x, {&kept, 1});
+  const bool is_stretch = selection.lists.empty() && is_solid(selection.region);
+  const bool is_column = x.extent(1) == 1 && x.extent(0) != 1;
+  if (!is_stretch) return rest;
+  return reshape(rest, is_column ? Shape{rest.count(), 1} : Shape{1, rest.count()});
+}
+
+}  // namespace
+
+Array erase(const Array& x, std::span<const Subscript> subscripts) {
+  const auto chosen = std::find_if_not(subscripts.begin(), subscripts.end(), is_colon);
+  if (chosen == subscripts.end()) {
+    const Settled settled(x);
+    return filled(x, type_of(x), 0, subscripts.size() == 1 ? Shape{0, 0} : x.shape().with_extent(0, 0));
+  }
+  if (!std::all_of(chosen + 1, subscripts.end(), is_colon) ||
+      (subscripts.size() > 1 && subscripts.size() != x.shape().rank())) {
+    throw Error(ErrorCode::invalid, "deleting from a ", x.shape(), " array takes one subscript, or a colon on every other axis");
+  }
+  const Selection selection = select_from(x, subscripts);
+  const auto axis = static_cast<Axis>(chosen - subscripts.begin());
+  if (selection.region[axis].count == 0) return x;
+  selection.check_inside(x.shape());
+  if (subscripts.size() == 1) return erase_elements(x, *chosen, selection);
+
+  std::vector<Subscript> kept(subscripts.size());
+  kept[axis] = survivors(x.runtime(), x.extent(axis), *chosen);
+  return index(x, kept);
+}
+
+}  // namespace arrayport

@@ -1,0 +1,79 @@
+#include "arrayport/scan.hpp"
+
+#include <cmath>
+
+#include "array/folding.hpp"
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
+#include "array/primitives.hpp"
+#include "array/promotion.hpp"
+#include "array/region.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/index.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+Array scan_along(unsigned fold, const Array& x, Axis axis) { return scan(fold, x, lines_along(x.shape(), axis)); }
+
+// The index is that of the last element to have changed the running extreme.
+Extreme running_extreme(unsigned fold, const Array& x, Axis axis) {
+  const Settled settled(x);
+  narrow(x);
+  if (x.count() == 0) return {x, filled(x, f64, 0, x.shape())};
+  const Array key = is_complex(x) ? choose(isnan(x), filled(x, x.part_type(), NAN), abs(x)) : x;
+  const Array best = scan_along(fold, key, axis);
+  const Folding lines(x, axis);
+  const Array before = lines.pick(best, apply(Op::maximum, apply(Op::subtract, lines.indices(), 1), 0));
+  const Array changes = choose((best != before) & !isnan(best), lines.indices(), filled(x, i64, 0));
+  const Array index = scan_along(AP_OP_FOLD_MAXIMUM, changes, axis);
+  return {is_complex(x) ? lines.pick(x, index) : best, convert(index, f64) + 1};
+}
+
+Array running_value(unsigned fold, const Array& x, Axis axis) {
+  const Settled settled(x);
+  narrow(x);
+  return is_complex(x) ? running_extreme(fold, x, axis).value : scan_along(fold, x, axis);
+}
+
+}  // namespace
+
+Array cumsum(const Array& x, Axis axis, Nans nans) {
+  const Settled settled(x);
+  return scan_along(AP_OP_FOLD_SUM, without_nans(floating(x), nans, 0), axis);
+}
+
+Array cumprod(const Array& x, Axis axis, Nans nans) {
+  const Settled settled(x);
+  return scan_along(AP_OP_FOLD_PRODUCT, without_nans(floating(x), nans, 1), axis);
+}
+
+Array native_cumsum(const Array& x, Axis axis) {
+  const Settled settled(x);
+  return scan_along(is_logical(x) ? AP_OP_FOLD_MAXIMUM : AP_OP_FOLD_SUM, x, axis);
+}
+
+Array cummin(const Array& x, Axis axis) { return running_value(AP_OP_FOLD_MINIMUM, x, axis); }
+Array cummax(const Array& x, Axis axis) { return running_value(AP_OP_FOLD_MAXIMUM, x, axis); }
+Extreme cummin_with_index(const Array& x, Axis axis) { return running_extreme(AP_OP_FOLD_MINIMUM, x, axis); }
+Extreme cummax_with_index(const Array& x, Axis axis) { return running_extreme(AP_OP_FOLD_MAXIMUM, x, axis); }
+
+Array diff(const Array& x, Axis axis) {
+  const Settled settled(x);
+  const Extent count = std::max<Extent>(x.extent(axis), 1) - 1;
+  return part_along(x, axis, 1, count) - part_along(x, axis, 0, count);
+}
+
+Array gradient(const Array& x, Axis axis, double spacing) {
+  const Settled settled(x);
+  const Extent length = x.extent(axis);
+  if (length < 2) return filled(x, x.part_type(), 0, x.shape());
+  const auto slope = [&](Extent first, Extent gap, Extent count) {
+    return (part_along(x, axis, first + gap, count) - part_along(x, axis, first, count)) / (static_cast<double>(gap) * spacing);
+  };
+  return concatenate(std::array{slope(0, 1, 1), slope(0, 2, length - 2), slope(length - 2, 1, 1)}, axis);
+}
+
+}  // namespace arrayport

@@ -1,0 +1,126 @@
+#include "arrayport/trace.hpp"
+
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
+#include "array/promotion.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/sdk/checked_size.hpp"
+#include "arrayport/view.hpp"
+#include "graph/script.hpp"
+
+namespace arrayport {
+
+using enum ElementType;
+using Line = graph::Script::Line;
+
+struct Trace::State {
+  State(const Runtime& owner, const Shape& whole)
+      : runtime(owner), operation(runtime), shape(whole), script(graph_of(runtime)) {}
+
+  Line line_of(const Array& value) {
+    admit(value);
+    return script.value_of(node_of(value));
+  }
+
+  Line condition(const Array& value) {
+    if (!is_logical(value)) throw Error(ErrorCode::wrong_type, "trace: the condition is ", arrayport::type_of(value));
+    return line_of(value);
+  }
+
+  Array symbol(Line line, ElementType type) const { return hold(runtime, record_symbol(graph_of(runtime), type, line)); }
+
+  void admit(const Array& x) const {
+    if (&graph_of(x) != &graph_of(runtime)) throw Error(ErrorCode::invalid, "trace: the array belongs to another runtime");
+  }
+
+  Runtime runtime;
+  Operation operation;
+  Shape shape;
+  graph::Script script;
+};
+
+Trace::Trace(const Runtime& runtime, const Shape& shape) : state_(std::make_unique<State>(runtime, shape)) {}
+Trace::~Trace() = default;
+
+ElementType Trace::type_of(const Array& symbol) {
+  const Operation operation(graph_of(symbol));
+  return arrayport::type_of(symbol);
+}
+
+bool Trace::is_symbol(const Array& x) {
+  const Operation operation(graph_of(x));
+  return node_of(x).symbolic;
+}
+
+Array Trace::element_of(const Array& x) {
+  state_->admit(x);
+  confirm(x);
+  const Array whole = x.count() == 1 ? x : broadcast(x, state_->shape);
+  return state_->symbol(state_->script.input(node_of(whole)), arrayport::type_of(x));
+}
+
+Array Trace::element_at(const Array& table, std::span<const Array> subscripts) {
+  state_->admit(table);
+  confirm(table);
+  if (table.count() == 0) throw Error(ErrorCode::unsupported, "it reads an empty array");
+  Array position = filled(table, f64, 0);
+  Extent stride = 1;
+  for (Axis axis = 0; axis < subscripts.size(); ++axis) {
+    const Array& subscript = subscripts[axis];
+    if (is_logical(subscript) || is_complex(subscript)) {
+      throw Error(ErrorCode::unsupported, "a subscript is ", arrayport::type_of(subscript));
+    }
+    const Extent extent = axis + 1 == subscripts.size() ? table.count() / stride : table.extent(axis);
+    const Array given = convert(subscript, f64);
+    give_up_if(given != apply(Op::minimum, apply(Op::maximum, floor(given), 1), static_cast<double>(extent)));
+    position = position + (given - 1) * static_cast<double>(stride);
+    stride *= extent;
+  }
+  return statement(take(table, convert(position, i64)));
+}
+
+Array Trace::statement(const Array& value) {
+  if (node_of(value).kind == graph::Kind::constant && value.count() == 1) return value;
+  Array result = state_->symbol(state_->line_of(value), arrayport::type_of(value));
+  node_of(result).never_negative = node_of(value).never_negative;
+  return result;
+}
+
+Trace::Variable Trace::variable(ElementType type) { return {state_->script.variable(type), type}; }
+
+// A copy, which later writes leave alone.
+Array Trace::read(Variable variable) {
+  return state_->symbol(state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number}), variable.type);
+}
+
+void Trace::write(Variable variable, const Array& value) {
+  if (is_complex(value) && !is_complex(variable.type)) reject_types("trace", variable.type, arrayport::type_of(value));
+  state_->script.add(AP_OP_ASSIGN, variable.type, {variable.number, state_->line_of(convert(value, variable.type))});
+}
+
+void Trace::begin_if(const Array& condition) { state_->script.add(AP_OP_IF, logical, {state_->condition(condition)}); }
+void Trace::begin_else() { state_->script.add(AP_OP_ELSE, logical); }
+void Trace::begin_loop() { state_->script.add(AP_OP_LOOP, logical); }
+void Trace::break_if(const Array& condition) { state_->script.add(AP_OP_BREAK, logical, {state_->condition(condition)}); }
+void Trace::end_block() { state_->script.add(AP_OP_END, logical); }
+void Trace::give_up_if(const Array& condition) { state_->script.give_up_if(state_->condition(condition)); }
+
+std::vector<Array> Trace::run(std::span<const Array> results) {
+  const Shape& shape = state_->shape;
+  std::vector<std::unique_ptr<device::Data>> data;
+  std::vector<graph::Script::Output> outputs;
+  for (const Array& result : results) {
+    data.push_back(std::make_unique<device::Data>(sdk::byte_length(arrayport::type_of(result), shape.count())));
+    outputs.push_back({state_->line_of(result), data.back().get()});
+  }
+  if (state_->script.run(shape.count(), outputs)) {
+    throw Error(ErrorCode::unsupported, "for some element it leaves the reals, reads out of range or raises an error");
+  }
+  std::vector<Array> arrays;
+  for (std::size_t k = 0; k < results.size(); ++k) {
+    arrays.push_back(hold(results[k], record_stored(graph_of(results[k]), arrayport::type_of(results[k]), shape, std::move(data[k]))));
+  }
+  return arrays;
+}
+
+}  // namespace arrayport

@@ -1,0 +1,70 @@
+function check_random_programs(count = 400)
+  % Seeded programs of views, assignments, casts and reductions. Their values
+  % stay small and whole, so every result is exact in any order.
+  trials = cell(1, count);
+  for seed = 1:count
+    trials{seed} = trial(1, @(D, text) run(D, text), program_text(seed));
+  end
+  check_trials(trials);
+end
+
+function v = run(D, text)
+  v = {D(ordinary('double', [6 5]) * 4), D(ordinary('int16', [5 6])), D(ordinary('single', [4 3 2]) * 4)};
+  eval(text);
+end
+
+function text = program_text(seed)
+  % Each statement is tried on plain arrays, and kept if it runs.
+  rand('state', seed);
+  v = run(@(x) x, '');
+  text = '';
+  for kept = 1:16
+    do
+      line = random_statement(v);
+      [is_good, after] = try_statement(v, line);
+    until is_good
+    v = after;
+    text = [text, line, ' '];
+  end
+end
+
+function [is_good, v] = try_statement(v, line)
+  try
+    eval(line);
+    is_good = all(cellfun(@(x) any(numel(x) == 1:400) && all(abs(double(x(:))) < 1e4), v));
+  catch
+    is_good = false;
+  end
+end
+
+function line = random_statement(v)
+  [a, b, target] = deal(randi(numel(v)), randi(numel(v)), randi(min(numel(v) + 1, 5)));
+  [x, y] = deal(sprintf('v{%d}', a), sprintf('v{%d}', b));
+  part = @() subscripts_for(v{a});
+  if rand() < 0.35
+    line = pick({[x, part(), ' = ', x, part(), ';'], [x, part(), ' = ', y, subscripts_for(v{b}), ';'], ...
+                 sprintf('%s%s = %d;', x, part(), randi(9)), sprintf('%s(%s > 3) = -2;', x, x), ...
+                 [x, part(), ' += 1;'], [x, ' += ', x, '.'';'], 'wait(gpuDevice());', ['gather(', x, ');']});
+    return;
+  end
+  dimension = randi(3);
+  value = pick({x, [x, part()], [x, part()], [x, '.'''], sprintf('permute(%s, %s)', x, mat2str(randperm(3))), ...
+                sprintf('reshape(%s, %d, [])', x, randi(4)), sprintf('repmat(%s, %d, %d)', x, randi(2), randi(2)), ...
+                [x, pick({' + ', ' - ', ' .* ', ' < '}), y], sprintf('max(%s, %s)', x, y), sprintf('mod(%s, 7)', x), ...
+                sprintf('%s(%s)', pick({'single', 'double', 'int16', 'uint8', 'logical'}), x), ...
+                sprintf('%s(%s, %d)', pick({'sum', 'cumsum', 'sort', 'flip', 'any'}), x, dimension), ...
+                sprintf('min(%s, [], %d)', x, dimension), sprintf('cat(%d, %s, %s)', dimension, x, y), ...
+                sprintf('%s(%s > 0)', x, x), sprintf('round(real(sqrt(double(%s) .* abs(double(%s)))))', x, x)});
+  line = sprintf('v{%d} = %s;', target, value);
+end
+
+function text = subscripts_for(x)
+  extents = pick({size(x), size(x), numel(x), [rows(x), numel(x) / rows(x)]});
+  parts = arrayfun(@(n) pick({':', ':', 'end', num2str(randi(n)), '2:end', '1:end-1', 'end:-1:1', '1:2:end', ...
+                              ['D(', mat2str(randi(n, 1, 2)), ')']}), extents, 'UniformOutput', false);
+  text = strrep(['(', strjoin(parts, ', '), ')'], 'D(', pick({'(', 'D('}));
+end
+
+function choice = pick(choices)
+  choice = choices{randi(numel(choices))};
+end

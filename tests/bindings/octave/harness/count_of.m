@@ -1,0 +1,3 @@
+function n = count_of(statistic)
+  n = getfield(arrayport('stats'), statistic);
+end
