@@ -7,9 +7,9 @@ function result = arrayport(command, x)
   %
   % See what gpuArray code does.
   %
-  %   'stats'        Counts since the last reset: launches, compiles, uploads,
-  %                  downloads, bytes_uploaded, bytes_downloaded, fallbacks,
-  %                  spills, bytes_in_use and peak_bytes.
+  %   'stats'        Counts since the last reset: launches, plans, compiles,
+  %                  uploads, downloads, bytes_uploaded, bytes_downloaded,
+  %                  fallbacks, spills, bytes_in_use and peak_bytes.
   %   'reset-stats'  Zero the counts and forget the fallbacks.
   %   'describe'     How G is held, as JSON: element_type, storage, layout, shape
   %                  and residency.

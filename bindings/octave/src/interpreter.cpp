@@ -3,6 +3,7 @@
 #include <octave/defaults.h>
 #include <octave/interpreter.h>
 #include <octave/ov-builtin.h>
+#include <octave/ov-classdef.h>
 #include <octave/ov-fcn-handle.h>
 #include <octave/ov-usr-fcn.h>
 #include <octave/parse.h>
@@ -78,18 +79,20 @@ class InterceptedBuiltin final : public Builtin {
 };
 
 // Poses as a classdef class, which is the one kind of function that a dot may follow.
-class ClassConstructor final : public Builtin {
+class ClassConstructor final : public octave_classdef_meta {
  public:
   explicit ClassConstructor(Constructor parts)
-      : Builtin(array_class, parts.construct), parts_(std::move(parts)) {}
+      : octave_classdef_meta(octave::cdef_meta_object(new octave::cdef_meta_object_rep)), parts_(std::move(parts)) {
+    m_name = array_class;
+    lock();
+  }
   ClassConstructor(const ClassConstructor&) = delete;
   ClassConstructor& operator=(const ClassConstructor&) = delete;
   ~ClassConstructor() override { parts_.on_exit(); }
 
-  bool is_classdef_meta() const override { return true; }
   bool accepts_postfix_index(char type) const override { return type == '(' || type == '.'; }
 
-  using Builtin::subsref;
+  using octave_classdef_meta::subsref;
   octave_value_list subsref(const std::string& type, const std::list<octave_value_list>& indices,
                             int outputs) override {
     if (type[0] != '.') {

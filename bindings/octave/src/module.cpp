@@ -48,6 +48,7 @@ octave_value statistics() {
   const Statistics counts = runtime().statistics();
   octave_scalar_map fields;
   fields.assign("launches", number(counts.launches));
+  fields.assign("plans", number(counts.plans));
   fields.assign("compiles", number(counts.compiles));
   fields.assign("uploads", number(counts.uploads));
   fields.assign("downloads", number(counts.downloads));

@@ -54,7 +54,7 @@ AP_EXPORT Array standard_deviation(const Array& x, const Axes& axes = {},
 AP_EXPORT Array any(const Array& x, const Axes& axes = {});
 AP_EXPORT Array all(const Array& x, const Axes& axes = {});
 
-// Complex values are compared by magnitude.
+// Complex values are compared by magnitude, and then by angle.
 AP_EXPORT Array min(const Array& x, const Axes& axes = {}, Nans nans = Nans::omit);
 AP_EXPORT Array max(const Array& x, const Axes& axes = {}, Nans nans = Nans::omit);
 

@@ -12,7 +12,7 @@ AP_EXPORT Array cumprod(const Array& x, Axis axis, Nans nans = Nans::include);
 // Integers keep their type, and saturate at each step.
 AP_EXPORT Array native_cumsum(const Array& x, Axis axis);
 
-// NaN is passed over.
+// `x` is real. NaN is passed over.
 AP_EXPORT Array cummin(const Array& x, Axis axis);
 AP_EXPORT Array cummax(const Array& x, Axis axis);
 AP_EXPORT Extreme cummin_with_index(const Array& x, Axis axis);

@@ -17,11 +17,13 @@ using enum ElementType;
 // extreme is found again by comparing.
 Array first_index(unsigned opcode, const Folding& folding) {
   const Array& x = folding.input();
-  const Array key = is_complex(x) ? choose(isnan(x), filled(x, x.part_type(), NAN), abs(x)) : x;
-  const Array best = folding.spread(folding.fold(opcode, key, 0));
+  const auto is_best = [&](const Array& key) { return key == folding.spread(folding.fold(opcode, key, 0)); };
+  const std::vector<Array> keys = ordering_keys(x);
+  Array found = is_best(keys.back());
+  if (is_complex(x)) found = is_best(choose(found, keys.front(), filled(x, x.part_type(), NAN)));
   const Array past_the_end = filled(x, i64, static_cast<double>(folding.length()));
   const Array first =
-      folding.fold(AP_OP_FOLD_MINIMUM, choose(key == best, folding.indices(), past_the_end), 0);
+      folding.fold(AP_OP_FOLD_MINIMUM, choose(found, folding.indices(), past_the_end), 0);
   return choose(first == past_the_end, filled(x, i64, 0), first);  // all NaN
 }
 

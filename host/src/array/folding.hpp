@@ -13,6 +13,9 @@ Axis first_longer_than_one(const Shape& shape);
 Array without_nans(const Array& x, Nans nans, double substitute);
 Array squared_magnitude(const Array& x);
 
+// Real arrays that order as `x` does, the one that matters least first.
+std::vector<Array> ordering_keys(const Array& x);
+
 // An array arranged so that the axes to reduce lie side by side, as inner x reduced x outer.
 class Folding {
  public:

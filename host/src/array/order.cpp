@@ -1,7 +1,6 @@
 #include "arrayport/order.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "array/folding.hpp"
 #include "array/nodes.hpp"
@@ -19,15 +18,6 @@ using enum ElementType;
 
 unsigned mode_of(Direction direction) { return direction == Direction::descending ? AP_SORT_DESCENDING : 0; }
 
-// Real arrays that order as `x` does, the one that matters least first.
-std::vector<Array> keys_of(const Array& x) {
-  if (!is_complex(x)) return {x};
-  const ElementType part = x.part_type();
-  const Array angle = arg(x);
-  return {choose(isnan(x), filled(x, part, 0), choose(angle == -std::numbers::pi, -angle, angle)),
-          choose(isnan(x), filled(x, part, NAN), abs(x))};
-}
-
 // The i64 order along each line. Each sort is stable, so it keeps the order of those before it.
 Array order_by(std::span<const Array> keys, const Folding& lines, Direction direction) {
   const unsigned mode = AP_SORT_ORDER | mode_of(direction);
@@ -42,7 +32,7 @@ Array order_by(std::span<const Array> keys, const Folding& lines, Direction dire
 Array sorted(const Folding& lines, Direction direction) {
   const Array& x = lines.input();
   if (lines.length() <= 1 || x.count() == 0) return x;
-  if (is_complex(x)) return lines.pick(x, order_by(keys_of(x), lines, direction));
+  if (is_complex(x)) return lines.pick(x, order_by(ordering_keys(x), lines, direction));
   return sort_lines(x, lines.extents(), mode_of(direction));
 }
 
@@ -51,7 +41,7 @@ std::vector<Array> keys_of_rows(const Array& x) {
   narrow(x);
   std::vector<Array> keys;
   for (Extent column = x.extent(1); column-- > 0;) {
-    for (Array& key : keys_of(part_along(x, 1, column, 1))) keys.push_back(std::move(key));
+    for (Array& key : ordering_keys(part_along(x, 1, column, 1))) keys.push_back(std::move(key));
   }
   return keys;
 }
@@ -85,7 +75,7 @@ Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
   narrow(x);
   const Folding lines(x, axis);
   if (lines.length() <= 1 || x.count() == 0) return {x, filled(x, f64, 1, x.shape())};
-  const Array order = order_by(keys_of(x), lines, direction);
+  const Array order = order_by(ordering_keys(x), lines, direction);
   return {lines.pick(x, order), convert(order, f64) + 1};
 }
 

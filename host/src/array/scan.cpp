@@ -1,6 +1,6 @@
 #include "arrayport/scan.hpp"
 
-#include <cmath>
+#include <array>
 
 #include "array/folding.hpp"
 #include "array/nodes.hpp"
@@ -18,24 +18,21 @@ using enum ElementType;
 
 Array scan_along(unsigned fold, const Array& x, Axis axis) { return scan(fold, x, lines_along(x.shape(), axis)); }
 
+Array running_value(unsigned fold, const Array& x, Axis axis) {
+  const Settled settled(x);
+  require_real(fold == AP_OP_FOLD_MINIMUM ? "cummin" : "cummax", x);
+  return scan_along(fold, x, axis);
+}
+
 // The index is that of the last element to have changed the running extreme.
 Extreme running_extreme(unsigned fold, const Array& x, Axis axis) {
   const Settled settled(x);
-  narrow(x);
+  const Array best = running_value(fold, x, axis);
   if (x.count() == 0) return {x, filled(x, f64, 0, x.shape())};
-  const Array key = is_complex(x) ? choose(isnan(x), filled(x, x.part_type(), NAN), abs(x)) : x;
-  const Array best = scan_along(fold, key, axis);
   const Folding lines(x, axis);
   const Array before = lines.pick(best, apply(Op::maximum, apply(Op::subtract, lines.indices(), 1), 0));
   const Array changes = choose((best != before) & !isnan(best), lines.indices(), filled(x, i64, 0));
-  const Array index = scan_along(AP_OP_FOLD_MAXIMUM, changes, axis);
-  return {is_complex(x) ? lines.pick(x, index) : best, convert(index, f64) + 1};
-}
-
-Array running_value(unsigned fold, const Array& x, Axis axis) {
-  const Settled settled(x);
-  narrow(x);
-  return is_complex(x) ? running_extreme(fold, x, axis).value : scan_along(fold, x, axis);
+  return {best, convert(scan_along(AP_OP_FOLD_MAXIMUM, changes, axis), f64) + 1};
 }
 
 }  // namespace

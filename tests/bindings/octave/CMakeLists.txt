@@ -1,0 +1,46 @@
+# Runs an Octave function of this folder on a provider.
+function(arrayport_add_octave_test provider call)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "FULL" "SHARE" "ENVIRONMENT")
+  string(MAKE_C_IDENTIFIER "octave_${provider}_${call}" name)
+  if(arg_FULL)
+    set(name ${name}_full)
+    set(level FULL)
+  endif()
+  if(provider STREQUAL "cuda")
+    list(APPEND arg_ENVIRONMENT ${ON_THE_CUDA_DOUBLE})
+  endif()
+  set(path "${ARRAYPORT_OCTAVE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/harness"
+           "${PROJECT_SOURCE_DIR}/examples" "${PROJECT_SOURCE_DIR}/benchmarks")
+  list(JOIN path ":" path)
+  arrayport_add_test(${name} ${level}
+    COMMAND "${OCTAVE_CLI}" --quiet --no-history --no-init-file --path "${path}" --eval "${call}"
+    ENVIRONMENT ARRAYPORT_PROVIDER=${provider} SHARE=${arg_SHARE} OMP_WAIT_POLICY=passive ${arg_ENVIRONMENT})
+endfunction()
+
+set(sweeps sweep_elementwise sweep_functions sweep_indexing sweep_reductions replay_octave_tests)
+foreach(call IN LISTS sweeps ITEMS check_examples check_exceptions check_function_table check_known_faults
+                                   check_random_programs test_arrayfun test_evaluation test_programs)
+  arrayport_add_octave_test(cpu ${call})
+endforeach()
+arrayport_add_octave_test(cpu "check_random_programs(300)" FULL)
+arrayport_add_octave_test(cpu check_workloads FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
+
+# These providers compile each kernel, which takes about a second, so they take a share of each sweep.
+if(ARRAYPORT_HAS_OPENCL)
+  arrayport_add_octave_test(opencl check_known_faults)
+  foreach(call IN LISTS sweeps)
+    arrayport_add_octave_test(opencl ${call} SHARE 400)
+    arrayport_add_octave_test(opencl ${call} SHARE 60 FULL)
+  endforeach()
+  foreach(call check_examples test_arrayfun test_evaluation)
+    arrayport_add_octave_test(opencl ${call} FULL)
+  endforeach()
+endif()
+if(ARRAYPORT_HAS_CUDA)
+  foreach(call IN LISTS sweeps)
+    arrayport_add_octave_test(cuda ${call} SHARE 300)
+  endforeach()
+  foreach(call check_known_faults test_arrayfun)
+    arrayport_add_octave_test(cuda ${call} FULL)
+  endforeach()
+endif()

@@ -12,21 +12,21 @@ function replay_octave_tests()
   for call = calls
     [name, text] = call{1}{:};
     try
-      evalc(['arguments = {', text, '};']);
-      arguments = cellfun(@as_full, arguments, 'UniformOutput', false);
-      expected = feval(name, arguments{:});
+      evalc(['inputs = {', text, '};']);
+      inputs = cellfun(@as_full, inputs, 'UniformOutput', false);
+      expected = feval(name, inputs{:});
     catch
       continue;  % it needs a shared variable, or is an error
     end
-    placed = cellfun(@(x) (isnumeric(x) || islogical(x)) && ~issparse(x), arguments);
-    if ~any(placed) || is_exception(name, arguments)
+    placed = cellfun(@(x) (isnumeric(x) || islogical(x)) && ~issparse(x), inputs);
+    if ~any(placed) || is_exception(name, inputs)
       continue;
     end
-    is_dense = all(placed | cellfun(@(x) ischar(x) || is_function_handle(x), arguments)) && ~ischar(expected);
-    arguments(placed) = cellfun(@gpuArray, arguments(placed), 'UniformOutput', false);
+    is_dense = all(placed | cellfun(@(x) ischar(x) || is_function_handle(x), inputs)) && ~ischar(expected);
+    inputs(placed) = cellfun(@gpuArray, inputs(placed), 'UniformOutput', false);
     arrayport('reset-stats');
     try
-      problem = difference(feval(name, arguments{:}), expected, -64);
+      problem = difference(feval(name, inputs{:}), expected, -64);
     catch failure
       problem = failure.message;
     end
@@ -48,12 +48,15 @@ function x = as_full(x)
   end
 end
 
-function yes = is_exception(name, arguments)
-  yes = false;
+function yes = is_exception(name, inputs)
+  % See exceptions.m.
+  yes = any(strcmp(name, {'class', 'isobject'})) ...
+      || (any(strcmp(name, {'erfinv', 'erfcinv'})) && any(abs(abs(inputs{1}(:) - (name(4) == 'c')) - 1) < 1e-3)) ...
+      || (strcmp(name, 'mean') && numel(inputs{1}) >= 1000);
 end
 
 function calls = calls_in_installed_tests(names)
-  % Each is {name, the text of its arguments}.
+  % Each is {name, the text of its inputs}.
   folders = sprintf(' "%s"', __octave_config_info__('octtestsdir'), __octave_config_info__('fcnfiledir'));
   [status, text] = system(['grep -rhE "^%!assert" ', folders, ' | LC_ALL=C sort -u']);
   assert(status, 0);

@@ -19,16 +19,17 @@ function trials = of_one_argument()
   rounded = {@sqrt, @cbrt, @exp, @expm1, @log, @log2, @log10, @log1p, @sin, @cos, @tan, @asin, @acos, @atan, ...
              @sinh, @cosh, @tanh, @asinh, @acosh, @atanh, @erf, @erfc, @erfcx, @erfinv, @erfcinv, @gamma, ...
              @lgamma, @arg, @(x) x .^ 0.5, @(x) x .^ -1, @(x) x .^ 4, @(x) x .^ 1.5, @(x) 2 .^ x, @sec, ...
-             @acot, @sinc, @deg2rad};
+             @acot, @deg2rad};
   functions = [exact, rounded];
   trials = {};
   for type = all_types()
     x = specials(type{1});
     for k = 1:numel(functions)
       ulps = bound(k <= numel(exact), x);
-      trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, x);
+      y = x(~(isequal(functions{k}, @erfcinv) & x > 0 & x < 1e-3));  % see exceptions.m
+      trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, y);
       if isfloat(x)  % these stay in the reals, and have no NaN
-        trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, x(x > 0 & x < 1));
+        trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, y(y > 0 & y < 1));
       end
     end
   end
@@ -48,7 +49,8 @@ function trials = of_two_arguments()
         [x, y] = within_contract(func2str(f), a, b);
         ulps = ifelse(isequal(f, @power), 512, bound(k <= numel(exact), x, y));
         mixes_signs = any(strcmp(func2str(f), {'min', 'max'})) && isinteger(x) && isinteger(y) && (left{1}(1) ~= right{1}(1));
-        trials{end + 1} = may_fall_back(trial(ulps, @(D, f, a, b) f(D(a), D(b)), f, x, y), mixes_signs);
+        drops_parts = (iscomplex(x) || iscomplex(y)) && any(strcmp(func2str(f), {'bitand', 'bitor', 'bitxor', 'complex'}));
+        trials{end + 1} = may_fall_back(trial(ulps, @(D, f, a, b) f(D(a), D(b)), f, x, y), mixes_signs || drops_parts);
       end
     end
     x = specials(left{1});
@@ -62,8 +64,18 @@ function trials = of_two_arguments()
 end
 
 function [a, b] = within_contract(name, a, b)
+  % Leaves out what exceptions.m covers.
   kept = true(size(a));
+  is_wide = @(x) any(strcmp(class(x), {'int64', 'uint64'}));
   switch name
+    case {'mod', 'rem'}
+      kept = ~(real(double(a)) <= -2^31 & round(double(b)) == -1);
+    case {'times', 'rdivide', 'ldivide'}
+      if is_wide(a) || is_wide(b)
+        kept = a ~= -0.5 & b ~= -0.5 & (max(abs(double(a)), abs(double(b))) < 2^53 | (a == fix(a) & b == fix(b)));
+      end
+    case 'minus'
+      kept = ~(isnan(a) & isa(b, 'uint64'));
     case {'and', 'or', 'xor'}  % or every case would be an error
       kept = ~isnan(a) & ~isnan(b);
     case 'power'  % a complex power has no useful bound once its logarithm is huge

@@ -44,7 +44,7 @@ end
 
 function subscripts = placed(D, subscripts, on_device)
   for k = find(on_device & ~cellfun(@ischar, subscripts))
-    subscripts{k} = D(subscripts{k});
+    subscripts{k} = D(reshape(subscripts{k}(:), size(subscripts{k})));  % no longer a range
   end
 end
 

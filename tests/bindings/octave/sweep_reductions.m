@@ -14,10 +14,11 @@ function sweep_reductions()
       arrays{end + 1} = cast([NaN 1 -Inf 2; NaN NaN 0 2; NaN 3 5 -1], type{1});
     end
     for x = arrays
-      for f = along
+      for f = along(~cellfun(@(f) isequal(f, @all) && any(isnan(x{1}(:))), along))  % see exceptions.m
         for dimension = {{}, {1}, {2}, {3}}
           row = trial(-32, @(D, f, x, dimension) f(D(x), dimension{:}), f{1}, x{1}, dimension{1});
-          trials{end + 1} = may_fall_back(row, isempty(x{1}));
+          trials{end + 1} = may_fall_back(row, isempty(x{1}) || (numel(x{1}) == 1 && isequal(dimension{1}, {3})) ...
+                                               || (iscomplex(x{1}) && ~isempty(strfind(func2str(f{1}), 'cumm'))));
         end
       end
     end
@@ -25,7 +26,8 @@ function sweep_reductions()
   large = ordinary('double', [301 263]);
   for f = along([1, 3:7, 9:end])
     for dimension = 1:2
-      trials{end + 1} = trial(-256, @(D, f, x, dimension) {f(D(x), dimension), f(D(x).', dimension), f(D(x)(:), 1)}, f{1}, large, dimension);
+      % The error of Octave's own sums grows with their length.
+      trials{end + 1} = trial(-numel(large) / 16, @(D, f, x, dimension) {f(D(x), dimension), f(D(x).', dimension), f(D(x)(:), 1)}, f{1}, large, dimension);
     end
   end
   trials{end + 1} = trial(0, @(D) {prod(D(0:3000)), cumprod(D(0:5000))});

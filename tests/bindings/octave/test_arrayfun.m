@@ -160,7 +160,9 @@ function count = escape_count(re, im)
 end
 
 function a_loop_is_one_launch()
-  [re, im] = meshgrid(gpuArray(-2:0.125:1), gpuArray(-1:0.125:1));
+  [re, im] = meshgrid(gpuArray([-2:0.125:1]), gpuArray([-1:0.125:1]));
+  wait(gpuDevice());
+  arrayport('reset-stats');
   counts = arrayfun(@escape_count, re, im);
   assert(count_of('launches'), 1);
   assert_on_device(counts, arrayfun(@escape_count, gather(re), gather(im)));
@@ -215,7 +217,7 @@ function errors_are_octaves()
   table = 1:3;
   assert_on_device(arrayfun(@only_positive, gpuArray([1 2])), [1 2]);
   assert(error_of(@() arrayfun(@only_positive, gpuArray([1 -1]))).identifier, 'test:negative');
-  assert(error_of(@() arrayfun(@only_positive, gpuArray([1 0]))).identifier, ...
-         error_of(@() arrayfun(@only_positive, [1 0])).identifier);
+  assert(error_of(@() 1 + arrayfun(@only_positive, gpuArray([1 0]))).identifier, ...
+         error_of(@() 1 + arrayfun(@only_positive, [1 0])).identifier);
   assert(error_of(@() arrayfun(@(k) table(k), gpuArray([1 4]))).identifier, 'Octave:index-out-of-bounds');
 end

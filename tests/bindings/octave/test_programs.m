@@ -48,9 +48,10 @@ function gather_and_construction()
   [a, b, c] = gather(gpuArray(1), 'text', {2});
   assert({a, b, c}, {1, 'text', {2}});
   [~, ~, permutation] = lu(magic(3));
-  for x = {1:0.1:2, eye(3), permutation, find([0 1 1]), [], true, complex(1, 0)}
+  for x = {1:0.1:2, eye(3), permutation, find([0 1 1]), [], true}
     assert_on_device(gpuArray(x{1}), full(x{1}));
   end
+  assert_on_device(gpuArray(complex(1, 0)), complex(1, 0));
   assert(error_of(@() gpuArray({})).identifier, 'parallel:gpu:array:InvalidInputDataType');
   assert(error_of(@() zeros(2^20, 2^20, 'gpuArray')).identifier, 'parallel:gpu:array:OOM');
 end

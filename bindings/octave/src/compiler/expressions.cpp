@@ -79,6 +79,9 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
     return values;
   }
   if (auto* handle = as<tree_fcn_handle>(expression)) return call_by_name("str2func", octave_value(handle->name()));
+  if (auto* cell = as<tree_cell>(expression); cell != nullptr && cell->size() == 1) {
+    return octave_value(Cell(evaluate_list(cell->front(), {})));
+  }
   if (auto* matrix = as<tree_matrix>(expression)) {
     octave_value_list rows;
     for (octave::tree_argument_list* row : *matrix) {
@@ -99,8 +102,18 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
 }
 
 void Frame::assign(octave::tree_expression& target, const octave_value& value) {
-  if (!target.is_identifier()) decline("assigning to '", target.str_print_code(), "' has no device form");
-  variables_.set(target.name(), value);
+  if (target.is_identifier()) return variables_.set(target.name(), value);
+  // Vectorised code writes y(mask) = value, which on one number is a choice.
+  auto* index = as<octave::tree_index_expression>(target);
+  if (index != nullptr && index->type_tags() == "(" && variables_.has(target.name())) {
+    const octave_value old = variables_.get(target.name());
+    const octave_value_list subscripts = evaluate_list(index->arg_lists().front(), old);
+    if (subscripts.length() == 1 && subscripts(0).islogical() && is_number(old) && is_number(value) && old.isfloat()) {
+      const Array kept = to_number(old);
+      return variables_.set(target.name(), wrap(select(to_number(subscripts(0)), cast(to_number(value), kept.part_type()), kept)));
+    }
+  }
+  decline("assigning to '", target.str_print_code(), "' has no device form");
 }
 
 octave_value_list Frame::evaluate_name(const std::string& name, const octave_value_list& arguments, int outputs) {

@@ -42,7 +42,7 @@ class Surveyor final : public tree_walker {
 
  private:
   void note(tree_expression* target) {
-    if (target->is_identifier()) survey_.assigned.insert(target->name());
+    survey_.assigned.insert(target->name());
   }
   void visit_unary(tree_unary_expression& node) {
     if (node.op_type() == octave_value::op_incr || node.op_type() == octave_value::op_decr) note(node.operand());
@@ -134,21 +134,19 @@ bool Frame::execute_branches(std::span<const Branch> branches, const Variables::
 
 bool Frame::execute_switch(tree_switch_command& command) {
   const octave_value value = evaluate(*command.switch_value());
-  const auto matches = [this, value](tree_expression& label) {
-    if (value.is_string()) return call_by_name("strcmp", ovl(value, evaluate(label)))(0);
-    return binary_op(octave_value::op_eq, value, wrap(to_number(evaluate(label))));
+  const auto matches = [value](const octave_value& label) {
+    if (!is_gpu(value) && !is_gpu(label)) return octave_value(value.is_equal(label));
+    return wrap(to_number(value) == to_number(label));
   };
   std::vector<Branch> branches;
   for (tree_switch_case* option : *command.case_list()) {
     Branch& branch = branches.emplace_back(Branch{nullptr, option->commands()});
     if (option->is_default_case()) continue;
-    branch.condition = [matches, option] {
-      auto* labels = dynamic_cast<tree_cell*>(option->case_label());
-      if (labels == nullptr) return matches(*option->case_label());
+    branch.condition = [this, matches, option] {
+      const octave_value given = evaluate(*option->case_label());
+      const Cell labels = given.iscell() ? given.cell_value() : Cell(given);
       octave_value any = false;
-      for (octave::tree_argument_list* row : *labels) {
-        for (tree_expression* label : *row) any = binary_op(octave_value::op_el_or, any, matches(*label));
-      }
+      for (octave_idx_type k = 0; k < labels.numel(); ++k) any = binary_op(octave_value::op_el_or, any, matches(labels(k)));
       return any;
     };
   }

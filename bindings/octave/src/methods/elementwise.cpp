@@ -26,6 +26,10 @@ Results bitwise(Call& call) {
 }
 
 Results merged(Call& call) {
+  if (call.value(0).numel() == 1 && !is_gpu(call.value(0))) {
+    call.value(2);
+    return call.value(call.value(0).is_true() ? 1 : 2);
+  }
   const Array yes = call.array(1);
   const Array no = call.array(2);
   const Array mask = cast(call.array(0), ElementType::logical);
@@ -76,11 +80,14 @@ octave_value_list cast_value(const octave_value_list& arguments, int outputs) {
   if (arguments.length() != 3 || !is_text("like")) {
     return call_function(find_plain_function("cast", arguments), arguments, outputs);
   }
-  const GpuValue* prototype = as_gpu(arguments(2));
-  if (prototype == nullptr) return call_by_name(arguments(2).class_name(), gather(arguments(0)));
-  const octave_value& x = arguments(0);
-  return call_by_name(class_of(prototype->array().part_type()),
-                      construct(ovl(x.is_string() ? x.array_value(true) : x), 1));
+  const octave_value& prototype = arguments(2);
+  octave_value x = arguments(0).is_string() ? arguments(0).array_value(true) : arguments(0);
+  if (!is_gpu(prototype) || x.issparse()) return call_on_downloads("cast", arguments, outputs);
+  x = construct(x, 1)(0);
+  const ElementType part = to_array(prototype).part_type();
+  const bool stays_complex = is_floating(part) && (x.iscomplex() || prototype.iscomplex());
+  const octave_value converted = call_by_name(class_of(part), x)(0);
+  return stays_complex ? call_by_name("complex", converted) : converted;
 }
 
 void install_casts() {

@@ -18,6 +18,7 @@ Results sorted(Call& call) {
   const Array x = call.array(0);
   const Axis axis = call.axis_for(x, 1);
   if (call.outputs() < 2) return sort(x, axis, direction(call));
+  if (axis >= x.shape().rank()) decline("the array has no such dimension");
   const Sorted result = sort_with_order(x, axis, direction(call));
   return {result.values, result.order};
 }
@@ -93,7 +94,7 @@ Results accumulated(Call& call) {
 
 octave_value is_index(Call& call) {
   const Array x = call.array(0);
-  if (x.part_type() == ElementType::logical) return call.has(1) ? decline("a mask has a limit"), false : true;
+  if (x.part_type() == ElementType::logical) decline("a mask has no device form here");
   const Extent limit = call.has(1) ? call.extent(1) : 0;
   try {
     const Extent highest = highest_subscript(x);

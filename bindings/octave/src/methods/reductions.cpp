@@ -69,6 +69,7 @@ Results extreme(Call& call) {
 
 Results inner_product(Call& call) {
   if (!call.value(0).isnumeric() || !call.value(1).isnumeric()) decline("an argument is not numeric");
+  if (call.value(0).is_zero_by_zero()) decline("Octave has rules of its own for a 0x0 array");
   if (!call.has(2) && call.value(0).dims().isvector() && call.value(1).dims().isvector()) {
     return dot(flatten(call.array(0)), flatten(call.array(1)));
   }

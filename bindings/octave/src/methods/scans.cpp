@@ -41,7 +41,7 @@ Results difference(Call& call) {
   Array x = call.array(0);
   const Extent order = call.has(1) && !call.is_placeholder(1) ? call.extent(1) : 1;
   const Axis axis = call.axis_for(x, 2);
-  if (!call.has(2) && x.count() == 1 && order == 1) return resize(diff(x, axis), {0, 0});
+  if (!call.has(2) && x.count() == 1 && order == 1) return resize(x, {0, 0});
   if (order == 0 || axis >= x.shape().rank() || (!call.has(2) && order >= x.extent(axis))) {
     decline("the order does not suit the dimension");
   }

@@ -41,9 +41,8 @@ Array integer_power(const Array& base, const Array& exponent) {
   require_one_integer_type(name_in_errors(Op::power), base, exponent);
   if (type_of(base) == type_of(exponent)) return apply(Op::power, base, exponent);
   const ElementType type = type_of(is_integer(base) ? base : exponent);
-  const ElementType part = precision_of(type_of(base));
-  const Array times = convert(exponent, part);
-  Array rounded = convert(apply(Op::power, convert(base, part), times), type);
+  const Array times = convert(exponent, f64);
+  Array rounded = convert(apply(Op::power, convert(base, f64), times), type);
   if (!is_integer(base) || size_of(type) < 8) return rounded;
   // A small whole power of a 64-bit integer is exact.
   const Array clamped = apply(Op::minimum, apply(Op::maximum, apply(Op::round, times), 0),

@@ -65,9 +65,10 @@ Array extreme(Op operation, const Array& a, const Array& b) {
 
 Array complex(const Array& re, const Array& im) {
   check_same_shape(Op::complex, re, im);
-  const auto real_part = [](const Array& x) { return is_complex(x) ? apply(Op::real, x) : x; };
+  require_real("complex", re);
+  require_real("complex", im);
   const ElementType part = precision_of(type_of(re), type_of(im));
-  return kept_complex(in_type(part, Op::complex, real_part(re), real_part(im)));
+  return kept_complex(in_type(part, Op::complex, re, im));
 }
 
 Array bitwise(Op operation, const Array& a, const Array& b) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -40,8 +41,9 @@ void fit_colons(Region& region, std::span<const Subscript> subscripts, const Sha
   }
   const bool all_colons =
       std::all_of(open.begin(), open.end(), is_colon) && open.size() == region.size();
-  const Shape source =
-      all_colons || open.size() == value.rank() ? value : Shape(without_ones(value));
+  const bool matches = all_colons || open.size() == value.rank();
+  const Shape source = matches ? value : Shape(without_ones(value));
+  if (!matches && region.size() > 2) std::erase_if(open, std::not_fn(is_colon));
   for (std::size_t k = 0; k < open.size(); ++k) {
     if (is_colon(open[k])) region[open[k]].count = source[k];
   }

@@ -23,9 +23,10 @@ Array survivors(const Runtime& runtime, Extent extent, const Subscript& subscrip
 Array erase_elements(const Array& x, const Subscript& subscript, const Selection& selection) {
   const Subscript kept = survivors(x.runtime(), x.count(), subscript);
   const Array rest = index(x, {&kept, 1});
-  const bool is_stretch = selection.lists.empty() && is_solid(selection.region);
-  const bool is_column = x.extent(1) == 1 && x.extent(0) != 1;
-  if (!is_stretch) return rest;
+  const auto* mask = std::get_if<Array>(&subscript);
+  const bool is_stretch = selection.lists.empty() ? selection.region[0].step == 1 : mask != nullptr && mask->count() == 1;
+  if (!is_stretch && x.count() > 1) return rest;
+  const bool is_column = !is_stretch || (x.extent(1) == 1 && x.extent(0) != 1);
   return reshape(rest, is_column ? Shape{rest.count(), 1} : Shape{1, rest.count()});
 }
 
