@@ -24,7 +24,8 @@ double seconds_for(const Runtime& runtime, const Work& work) {
     const auto start = std::chrono::steady_clock::now();
     [[maybe_unused]] const auto result = work();
     runtime.wait();
-    least = std::min(least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    least = std::min(
+        least, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   return least;
 }
@@ -39,10 +40,11 @@ json::object bandwidths(const Runtime& runtime, double scale) {
   const Array b = uploaded();
   const Array c = uploaded();
   return {{"upload", rate(1, uploaded)},
-          {"download", rate(1, [&] {
-             download(a, std::as_writable_bytes(std::span(values)));
-             return 0;
-           })},
+          {"download", rate(1,
+                            [&] {
+                              download(a, std::as_writable_bytes(std::span(values)));
+                              return 0;
+                            })},
           {"negate", rate(2, [&] { return -a; })},
           {"triad", rate(4, [&] { return a + b * c; })},
           {"sum", rate(1, [&] { return sum(a); })}};
@@ -53,11 +55,12 @@ json::object latencies(const Runtime& runtime) {
   const Array x = uniform(runtime, ElementType::f64, {64, 1});
   const auto each = [&](const auto& observe) {
     return 1e6 / launches * seconds_for(runtime, [&] {
-      for (int k = 0; k < launches; ++k) observe(x + k);
-      return 0;
-    });
+             for (int k = 0; k < launches; ++k) observe(x + k);
+             return 0;
+           });
   };
-  return {{"launch", each(evaluate)}, {"launch_and_download", each([](const Array& y) { download<double>(y); })}};
+  return {{"launch", each(evaluate)},
+          {"launch_and_download", each([](const Array& y) { download<double>(y); })}};
 }
 
 json::object workload_times(const Runtime& runtime, double scale) {

@@ -21,27 +21,31 @@ std::string reproduction(const CheckRequest& request, const conformance::Finding
   const conformance::Settings& settings = request.settings;
   std::string command = "arrayport check " + for_the_shell(request.provider);
   if (settings.full) command += " --full";
-  if (settings.max_points != UINT64_MAX) command += " --max-points " + std::to_string(settings.max_points);
+  if (settings.max_points != UINT64_MAX)
+    command += " --max-points " + std::to_string(settings.max_points);
   if (!request.options.empty()) command += " --options " + for_the_shell(request.options);
   return command + " --case " + finding.name;
 }
 
-void print_json(const CheckRequest& request, const DeviceInfo& device, const conformance::Report& report) {
+void print_json(const CheckRequest& request, const DeviceInfo& device,
+                const conformance::Report& report) {
   json::array failures;
   for (const conformance::Finding& finding : report.failed) {
-    failures.push_back(json::object{
-        {"case", finding.name}, {"problem", finding.problem}, {"reproduce", reproduction(request, finding)}});
+    failures.push_back(json::object{{"case", finding.name},
+                                    {"problem", finding.problem},
+                                    {"reproduce", reproduction(request, finding)}});
   }
   json::array declined;
   for (const conformance::Finding& finding : report.declined) declined.emplace_back(finding.name);
-  std::cout << json::object{{"device", device.label()},  {"name", device.name},
-                            {"passed", report.passed},   {"failed", failures.size()},
+  std::cout << json::object{{"device", device.label()},    {"name", device.name},
+                            {"passed", report.passed},     {"failed", failures.size()},
                             {"declined", declined.size()}, {"failures", failures},
                             {"declined_cases", declined}}
             << '\n';
 }
 
-void print_text(const CheckRequest& request, const DeviceInfo& device, const conformance::Report& report) {
+void print_text(const CheckRequest& request, const DeviceInfo& device,
+                const conformance::Report& report) {
   for (const conformance::Finding& finding : report.failed) {
     std::cout << "FAILED " << reproduction(request, finding) << "  # " << finding.problem << '\n';
   }
@@ -54,7 +58,8 @@ void print_text(const CheckRequest& request, const DeviceInfo& device, const con
 int check(CheckRequest request) {
   const Config config = load_config();
   loader::Registry registry(config, conformance::host_services());
-  const bool is_manifest = request.provider.ends_with(".json") || request.provider.find('/') != std::string::npos;
+  const bool is_manifest =
+      request.provider.ends_with(".json") || request.provider.find('/') != std::string::npos;
   const loader::FoundDevice device =
       registry.find(is_manifest ? ProviderChoice{registry.add(request.provider), {}}
                                 : loader::parse_provider_choice({request.provider, "PROVIDER"}));

@@ -31,11 +31,14 @@ int show_config() {
               << (origin == config.origins.end() ? "default" : origin->second) << ")\n";
   };
   print("providers", joined(config.providers, ", ", text_of_choice), "a GPU with f64, else cpu");
-  print("fallback", std::array{"allow", "warn", "error"}.at(static_cast<std::size_t>(config.fallback)));
+  print("fallback",
+        std::array{"allow", "warn", "error"}.at(static_cast<std::size_t>(config.fallback)));
   print("memory_limit", config.memory_limit ? std::to_string(*config.memory_limit) + " bytes" : "");
-  print("plugin_paths", joined(config.plugin_paths, ":", [](const std::string& path) { return path; }));
+  print("plugin_paths",
+        joined(config.plugin_paths, ":", [](const std::string& path) { return path; }));
   print("cache_dir", config.cache_dir);
-  print("options", joined(config.options, ", ", [](const auto& entry) { return entry.first + ' ' + entry.second; }));
+  print("options", joined(config.options, ", ",
+                          [](const auto& entry) { return entry.first + ' ' + entry.second; }));
   return 0;
 }
 

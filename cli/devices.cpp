@@ -52,12 +52,13 @@ void print_table(const std::vector<ProviderReport>& reports, const std::string& 
   std::cout << std::left << std::fixed << std::setprecision(1);
   for (const ProviderReport& report : reports) {
     if (report.devices.empty()) {
-      std::cout << "  " << std::setw(9) << report.name << " unavailable: " << report.problem << '\n';
+      std::cout << "  " << std::setw(9) << report.name << " unavailable: " << report.problem
+                << '\n';
     }
     for (const DeviceInfo& device : report.devices) {
-      std::cout << (device.label() == selected ? "* " : "  ") << std::setw(9) << device.label() << ' '
-                << device.name << " (" << kind_of(device) << ", " << device.architecture << ", "
-                << static_cast<double>(device.memory_bytes) / 0x1p30 << " GiB"
+      std::cout << (device.label() == selected ? "* " : "  ") << std::setw(9) << device.label()
+                << ' ' << device.name << " (" << kind_of(device) << ", " << device.architecture
+                << ", " << static_cast<double>(device.memory_bytes) / 0x1p30 << " GiB"
                 << (device.has(ElementType::f64) ? ")\n" : ", no f64)\n");
     }
   }

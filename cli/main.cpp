@@ -18,16 +18,20 @@ int run(int count, char** words) {
   };
 
   bool devices_as_json = false;
-  CLI::App* devices = app.add_subcommand("devices", "List each provider's devices, or why it has none");
+  CLI::App* devices =
+      app.add_subcommand("devices", "List each provider's devices, or why it has none");
   add_json_flag(devices, devices_as_json);
 
   CLI::App* config = app.add_subcommand("config", "Print each setting, and where it came from");
 
   CheckRequest checked;
   CLI::App* checker = app.add_subcommand("check", "Run the conformance kit on a provider");
-  checker->add_option("PROVIDER", checked.provider, "A name, NAME:DEVICE or a manifest's path")->required();
+  checker->add_option("PROVIDER", checked.provider, "A name, NAME:DEVICE or a manifest's path")
+      ->required();
   checker->add_flag("--full", checked.settings.full, "Cross every operation, type and layout");
-  checker->add_option("--case", checked.settings.only, "Count only the cases that match, as 'map/sin/*'")
+  checker
+      ->add_option("--case", checked.settings.only,
+                   "Count only the cases that match, as 'map/sin/*'")
       ->allow_extra_args(false);
   checker->add_option("--max-points", checked.settings.max_points, "Leave out larger cases")
       ->check(CLI::PositiveNumber);

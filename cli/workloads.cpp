@@ -11,12 +11,15 @@ namespace {
 
 using enum ElementType;
 
-Extent scaled(double extent, double factor) { return std::max<Extent>(std::llround(extent * factor), 3); }
+Extent scaled(double extent, double factor) {
+  return std::max<Extent>(std::llround(extent * factor), 3);
+}
 
 template <int Count, int Bits>
 Arrays columns(const Runtime& runtime, double scale) {
   Arrays inputs;
-  while (inputs.size() < Count) inputs.push_back(uniform(runtime, f64, {scaled(1 << Bits, scale), 1}));
+  while (inputs.size() < Count)
+    inputs.push_back(uniform(runtime, f64, {scaled(1 << Bits, scale), 1}));
   return inputs;
 }
 
@@ -68,7 +71,8 @@ Array image_gamma(const Arrays& inputs) {
 Arrays plane(const Runtime& runtime, double scale) {
   const Extent side = scaled(1000, std::sqrt(scale));
   const Array steps = range(runtime, {0, 1 / static_cast<double>(side - 1), 1, side});
-  return {complex(broadcast(2.6 * steps - 2, {side, side}), broadcast(transpose(2.4 * steps - 1.2), {side, side}))};
+  return {complex(broadcast(2.6 * steps - 2, {side, side}),
+                  broadcast(transpose(2.4 * steps - 1.2), {side, side}))};
 }
 
 Array mandelbrot(const Arrays& inputs) {
@@ -116,8 +120,10 @@ std::span<const Workload> workloads() {
       {"mandelbrot", plane, mandelbrot},
       {"math_chain", angles, math_chain},
       {"monte_carlo", spots, monte_carlo},
-      {"squared_distance", columns<2, 24>, [](const Arrays& x) { return sum(power(x[0] - x[1], 2)); }},
-      {"standardize_columns", square<4096>, [](const Arrays& x) { return (x[0] - mean(x[0])) / standard_deviation(x[0]); }},
+      {"squared_distance", columns<2, 24>,
+       [](const Arrays& x) { return sum(power(x[0] - x[1], 2)); }},
+      {"standardize_columns", square<4096>,
+       [](const Arrays& x) { return (x[0] - mean(x[0])) / standard_deviation(x[0]); }},
       {"symmetrize", square<4096>, [](const Arrays& x) { return x[0] + transpose(x[0]); }},
       {"triad", columns<3, 24>, [](const Arrays& x) { return x[0] + x[1] * x[2]; }},
   }};

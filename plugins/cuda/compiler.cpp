@@ -79,8 +79,9 @@ int architecture_for(int capability) {
   AP_NVRTC(nvrtcGetSupportedArchs, known.data());
   std::erase_if(known, [&](int architecture) { return architecture > capability; });
   if (known.empty()) {
-    throw Error(ErrorCode::unsupported, "this CUDA Toolkit no longer compiles for compute capability ",
-                capability / 10, '.', capability % 10);
+    throw Error(ErrorCode::unsupported,
+                "this CUDA Toolkit no longer compiles for compute capability ", capability / 10,
+                '.', capability % 10);
   }
   return *std::max_element(known.begin(), known.end());
 }
@@ -91,7 +92,11 @@ Compiler::Compiler(int capability)
     : knows_the_gpu_(architecture_for(capability) == capability),
       options_{std::string("--gpu-architecture=") + (knows_the_gpu_ ? "sm_" : "compute_") +
                    std::to_string(architecture_for(capability)),
-               "--std=c++17", "--fmad=false", "--ftz=false", "--prec-div=true", "--prec-sqrt=true"} {}
+               "--std=c++17",
+               "--fmad=false",
+               "--ftz=false",
+               "--prec-div=true",
+               "--prec-sqrt=true"} {}
 
 std::string Compiler::identity() const {
   int major = 0;
@@ -115,8 +120,8 @@ std::string Compiler::compile(const std::string& source) const {
   const nvrtcResult result =
       api.nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
   if (result != NVRTC_SUCCESS) {
-    throw Error(ErrorCode::failed, "a kernel did not build: ", api.nvrtcGetErrorString(result), ": ",
-                text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog));
+    throw Error(ErrorCode::failed, "a kernel did not build: ", api.nvrtcGetErrorString(result),
+                ": ", text_of(program, api.nvrtcGetProgramLogSize, api.nvrtcGetProgramLog));
   }
   return knows_the_gpu_ ? text_of(program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN)
                         : text_of(program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);

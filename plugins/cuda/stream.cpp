@@ -32,7 +32,9 @@ struct Stream::Allocation final : kernels::Buffer {
     }
   }
 
-  static CUdeviceptr& of(kernels::Buffer& buffer) { return static_cast<Allocation&>(buffer).address; }
+  static CUdeviceptr& of(kernels::Buffer& buffer) {
+    return static_cast<Allocation&>(buffer).address;
+  }
 
   Stream& owner;
   CUdeviceptr address = 0;
@@ -141,7 +143,8 @@ void Stream::write(kernels::Buffer& buffer, std::uint64_t offset, const void* so
                    std::uint64_t size) {
   sdk::check_byte_range("write", offset, size, buffer.size());
   const Context::Current current(context_);
-  staging_.write(stream_, Allocation::of(buffer) + offset, static_cast<const std::byte*>(source), size);
+  staging_.write(stream_, Allocation::of(buffer) + offset, static_cast<const std::byte*>(source),
+                 size);
 }
 
 void Stream::read(kernels::Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size) {

@@ -43,7 +43,8 @@ bool has_f64(cl_device_id device) {
 }
 
 std::uint32_t kind_of(cl_device_id device) {
-  switch (property<cl_device_type>(device, CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) {
+  switch (property<cl_device_type>(device, CL_DEVICE_TYPE) &
+          ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) {
     case CL_DEVICE_TYPE_CPU: return AP_DEVICE_CPU;
     case CL_DEVICE_TYPE_GPU: return AP_DEVICE_GPU;
     default: return AP_DEVICE_OTHER;  // a simulator claims to be every kind
@@ -89,22 +90,22 @@ ap_device_info info_of(cl_device_id device) {
 }
 
 kernels::Target target_of(cl_device_id device) {
-  std::vector<std::size_t> item_sizes(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  std::vector<std::size_t> item_sizes(
+      property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
   check("clGetDeviceInfo",
-        clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes.size() * sizeof(std::size_t),
-                        item_sizes.data(), nullptr));
+        clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
+                        item_sizes.size() * sizeof(std::size_t), item_sizes.data(), nullptr));
   const auto group_size = property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-  return {
-      .dialect = kernels::Dialect::opencl,
-      .shape = kind_of(device) == AP_DEVICE_CPU ? kernels::Shape::cpu : kernels::Shape::gpu,
-      .has_f64 = has_f64(device),
-      .max_group_size = static_cast<std::uint32_t>(std::min(group_size, item_sizes.at(0))),
-      // Drivers keep a little for themselves.
-      .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) / 8 * 7,
-      .max_parameter_bytes = property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
-      .identity = text_property(device, CL_DEVICE_NAME) + ", " +
-                  text_property(device, CL_DEVICE_VERSION) + ", " +
-                  text_property(device, CL_DRIVER_VERSION) + ", " + build_options_for(device)};
+  return {.dialect = kernels::Dialect::opencl,
+          .shape = kind_of(device) == AP_DEVICE_CPU ? kernels::Shape::cpu : kernels::Shape::gpu,
+          .has_f64 = has_f64(device),
+          .max_group_size = static_cast<std::uint32_t>(std::min(group_size, item_sizes.at(0))),
+          // Drivers keep a little for themselves.
+          .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) / 8 * 7,
+          .max_parameter_bytes = property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),
+          .identity = text_property(device, CL_DEVICE_NAME) + ", " +
+                      text_property(device, CL_DEVICE_VERSION) + ", " +
+                      text_property(device, CL_DRIVER_VERSION) + ", " + build_options_for(device)};
 }
 
 std::string build_options_for(cl_device_id device) {

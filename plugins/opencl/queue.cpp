@@ -49,17 +49,19 @@ std::string build_log(cl_program program, cl_device_id device) {
 cl_context context_on(cl_device_id device) {
   const auto platform = property<cl_context_properties>(device, CL_DEVICE_PLATFORM);
   const std::array<cl_context_properties, 3> properties{CL_CONTEXT_PLATFORM, platform, 0};
-  return create("clCreateContext", clCreateContext, properties.data(), 1U, &device, nullptr, nullptr);
+  return create("clCreateContext", clCreateContext, properties.data(), 1U, &device, nullptr,
+                nullptr);
 }
 
 // A driver's own host memory comes in small pages, which cost more to fill and to stride through.
 std::unique_ptr<Buffer> in_huge_pages(cl_context context, std::uint64_t size) {
   const std::uint64_t length = (size + huge_page - 1) / huge_page * huge_page;
-  std::unique_ptr<void, decltype(&std::free)> pages(std::aligned_alloc(huge_page, length), std::free);
+  std::unique_ptr<void, decltype(&std::free)> pages(std::aligned_alloc(huge_page, length),
+                                                    std::free);
   if (!pages) throw Error(ErrorCode::out_of_memory, "cannot allocate ", size, " bytes");
   madvise(pages.get(), length, MADV_HUGEPAGE);
-  auto buffer = std::make_unique<Buffer>(
-      size, create("clCreateBuffer", clCreateBuffer, context, CL_MEM_USE_HOST_PTR, size, pages.get()));
+  auto buffer = std::make_unique<Buffer>(size, create("clCreateBuffer", clCreateBuffer, context,
+                                                      CL_MEM_USE_HOST_PTR, size, pages.get()));
   check("clSetMemObjectDestructorCallback",
         clSetMemObjectDestructorCallback(
             buffer->memory.get(), [](cl_mem, void* memory) { std::free(memory); }, pages.get()));

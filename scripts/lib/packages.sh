@@ -5,11 +5,14 @@
 product_packages=(
   g++ cmake ninja-build
   libboost1.81-dev libboost-json1.81-dev libcli11-dev
-  libhwy-dev libsleef-dev librandom123-dev
-  ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd
+  libhwy-dev
+  ocl-icd-opencl-dev pocl-opencl-icd
   octave octave-dev libopenblas0
 )
-test_packages=("${product_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev oclgrind python3)
+test_packages=(
+  "${product_packages[@]}"
+  libgtest-dev libgmock-dev libbenchmark-dev libboost-context1.81-dev oclgrind python3
+)
 lint_packages=("${test_packages[@]}" git clang-format-14 clang-tidy-14 shellcheck python3-venv)
 
 say() { printf 'arrayport: %s\n' "$*" >&2; }

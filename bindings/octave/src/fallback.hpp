@@ -44,8 +44,8 @@ template <class... Parts>
 
 inline bool is_declined(const Error& failure) {
   const ErrorCode code = failure.code();
-  return code == ErrorCode::unsupported || code == ErrorCode::wrong_type || code == ErrorCode::invalid ||
-         code == ErrorCode::bad_subscript;
+  return code == ErrorCode::unsupported || code == ErrorCode::wrong_type ||
+         code == ErrorCode::invalid || code == ErrorCode::bad_subscript;
 }
 
 // Runs `on_device`. Where only Octave knows the result, or the right error, calls

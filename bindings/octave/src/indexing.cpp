@@ -25,7 +25,8 @@ Positions checked_by_octave(const octave_value& value) {
     const octave::idx_vector checked = value.index_vector();
     const auto owner = std::make_shared<const ::Array<octave_idx_type>>(checked.as_array());
     const std::span positions(owner->data(), static_cast<std::size_t>(owner->numel()));
-    return {borrow(runtime(), ElementType::i64, to_shape(value.dims()), std::as_bytes(positions), owner),
+    return {borrow(runtime(), ElementType::i64, to_shape(value.dims()), std::as_bytes(positions),
+                   owner),
             static_cast<Extent>(checked.extent(0))};
   } catch (const octave::execution_exception&) {
     decline("a subscript is not valid");  // Octave's message also says which
@@ -99,14 +100,14 @@ octave_value GpuValue::subsref(const std::string& type, const Indices& indices) 
   if (type[0] != '(') return gather().subsref(type, indices);  // for Octave's error
   const octave_value_list& subscripts = indices.front();
   if (subscripts.empty()) return handle_of(*this).next_subsref(type, indices);
-  octave_value result = attempt(
-      [&] { return wrap(index(array(), to_subscripts(subscripts))); },
-      [&](const char* reason) {
-        return fall_back({"subsref", reason}, ovl(handle_of(*this)).append(subscripts),
-                         [](octave_value_list plain) {
-                           return plain(0).index_op(plain.slice(1, plain.length() - 1));
-                         })(0);
-      });
+  octave_value result =
+      attempt([&] { return wrap(index(array(), to_subscripts(subscripts))); },
+              [&](const char* reason) {
+                return fall_back({"subsref", reason}, ovl(handle_of(*this)).append(subscripts),
+                                 [](octave_value_list plain) {
+                                   return plain(0).index_op(plain.slice(1, plain.length() - 1));
+                                 })(0);
+              });
   return result.next_subsref(type, indices);
 }
 

@@ -82,7 +82,8 @@ class InterceptedBuiltin final : public Builtin {
 class ClassConstructor final : public octave_classdef_meta {
  public:
   explicit ClassConstructor(Constructor parts)
-      : octave_classdef_meta(octave::cdef_meta_object(new octave::cdef_meta_object_rep)), parts_(std::move(parts)) {
+      : octave_classdef_meta(octave::cdef_meta_object(new octave::cdef_meta_object_rep)),
+        parts_(std::move(parts)) {
     m_name = array_class;
     lock();
   }

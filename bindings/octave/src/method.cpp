@@ -67,7 +67,8 @@ double Call::number(int position) {
 
 std::int64_t Call::whole_number(int position) {
   const double given = number(position);
-  if (!(std::abs(given) < 0x1p62 && given == std::trunc(given))) decline(given, " is not a whole number");
+  if (!(std::abs(given) < 0x1p62 && given == std::trunc(given)))
+    decline(given, " is not a whole number");
   return static_cast<std::int64_t>(given);
 }
 

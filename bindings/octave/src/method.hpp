@@ -49,6 +49,7 @@ class Call {
   // Whether the argument is the [] that asks for a default.
   bool is_placeholder(int position);
 
+  bool has_options() const { return size_ < arguments_.length(); }
   // Whether `word` is among the options. Asking marks it as read.
   bool option(std::string_view word);
   // A dimension, a vector of them or 'all'; otherwise the default.

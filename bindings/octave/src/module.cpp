@@ -1,7 +1,7 @@
 // The oct-file's one function. It installs the binding, and serves the m-files in functions/.
-#include <octave/octave-config.h>
 #include <octave/defun-dld.h>
 #include <octave/oct-map.h>
+#include <octave/octave-config.h>
 
 #include <string_view>
 
@@ -22,9 +22,10 @@ void install() {
   install_operators(type_table());
   install_assignment_to_plain(type_table());
   install_constructor({construct, call_static, release_runtime});
-  for (const auto install_group : {install_arrayfun, install_creation, install_elementwise, install_identity,
-                                   install_order, install_reductions, install_scans, install_shape,
-                                   install_signals, install_composed, install_generic}) {
+  for (const auto install_group :
+       {install_arrayfun, install_creation, install_elementwise, install_identity, install_order,
+        install_reductions, install_scans, install_shape, install_signals, install_composed,
+        install_generic}) {
     install_group();
   }
 }
@@ -40,7 +41,8 @@ const Array& array_in(const octave_value& value) {
 template <class Row>
 octave_value to_structs(const std::vector<Row>& rows, octave_scalar_map (*fields)(const Row&)) {
   octave_map structs(dim_vector(static_cast<octave_idx_type>(rows.size()), 1), fields({}).keys());
-  for (octave_idx_type k = 0; k < structs.numel(); ++k) structs.fast_elem_insert(k, fields(rows[k]));
+  for (octave_idx_type k = 0; k < structs.numel(); ++k)
+    structs.fast_elem_insert(k, fields(rows[k]));
   return structs;
 }
 

@@ -1,7 +1,7 @@
 #include "session.hpp"
 
-#include <octave/octave-config.h>
 #include <octave/error.h>
+#include <octave/octave-config.h>
 #include <octave/quit.h>
 
 #include <optional>

@@ -1,8 +1,8 @@
 // gpuArray, as a native Octave value.
 #pragma once
 
-#include <octave/octave-config.h>
 #include <octave/error.h>
+#include <octave/octave-config.h>
 #include <octave/ovl.h>
 
 #include <optional>
@@ -76,6 +76,8 @@ class GpuValue final : public octave_base_value {
   bool is_real_matrix() const override { return !iscomplex(); }
   bool is_complex_matrix() const override { return iscomplex(); }
   bool is_true() const override;
+  // `switch` asks this of a comparison.
+  octave_value all(int dimension) const override { return gather().all(dimension); }
 
   // See indexing.cpp.
   using octave_base_value::subsref;

@@ -46,7 +46,8 @@ AP_EXPORT Array resize(const Array& x, const Shape& shape);
 AP_EXPORT Extent highest_subscript(const Array& subscripts);
 
 // Between one array of subscripts for each axis and one of linear subscripts. They give f64.
-AP_EXPORT Array linear_subscripts(std::span<const Extent> extents, std::span<const Array> subscripts);
+AP_EXPORT Array linear_subscripts(std::span<const Extent> extents,
+                                  std::span<const Array> subscripts);
 AP_EXPORT std::vector<Array> axis_subscripts(std::span<const Extent> extents, const Array& linear);
 
 // Each element moved shifts[k] places along axis k, and round at the end.

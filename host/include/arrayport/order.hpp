@@ -1,5 +1,5 @@
-// Sorting, and what follows from it. Sorts are stable, NaN is above every number, and complex values
-// go by magnitude and then by angle.
+// Sorting, and what follows from it. Sorts are stable, NaN is above every number, and complex
+// values go by magnitude and then by angle.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,8 @@ struct Sorted {
   Array values;
   Array order;  // f64: where along the axis each value was, counted from 1
 };
-AP_EXPORT Sorted sort_with_order(const Array& x, Axis axis, Direction direction = Direction::ascending);
+AP_EXPORT Sorted sort_with_order(const Array& x, Axis axis,
+                                 Direction direction = Direction::ascending);
 
 // The f64 column that puts the rows of a matrix in dictionary order.
 AP_EXPORT Array order_of_rows(const Array& x, Direction direction = Direction::ascending);

@@ -11,7 +11,8 @@ namespace arrayport {
 
 enum class ConvolutionPart : std::uint8_t { full, same, valid };
 // Over every axis. Neither is empty.
-AP_EXPORT Array convolve(const Array& x, const Array& weights, ConvolutionPart part = ConvolutionPart::full);
+AP_EXPORT Array convolve(const Array& x, const Array& weights,
+                         ConvolutionPart part = ConvolutionPart::full);
 
 // The filter with these coefficient vectors. Its state has the delays along axis 0, and then the
 // axes of the signal other than the one filtered.

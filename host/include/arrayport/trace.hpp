@@ -13,8 +13,8 @@ namespace arrayport {
 //
 // The function works on *symbols*: 1x1 arrays that stand for each element's own value. Elementwise
 // operations take them, under the usual type rules, and anything that must observe one throws
-// `unsupported`. A symbol holds until the block that it was made in ends. The runtime belongs to this
-// thread for as long as the trace lives.
+// `unsupported`. A symbol holds until the block that it was made in ends. The runtime belongs to
+// this thread for as long as the trace lives.
 class AP_EXPORT Trace {
  public:
   // Holds a value from one block to another.

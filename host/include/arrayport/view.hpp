@@ -22,7 +22,6 @@ AP_EXPORT Array broadcast(const Array& x, const Shape& shape);
 // Tiles x, copies[k] times along axis k.
 AP_EXPORT Array repmat(const Array& x, const Shape& copies);
 
-
 // The same bytes as a vector of another real type. This one does copy.
 AP_EXPORT Array typecast(const Array& x, ElementType type);
 

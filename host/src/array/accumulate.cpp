@@ -16,7 +16,8 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
     throw Error(ErrorCode::invalid, "accumarray: index ", highest, " is out of bound ", length);
   }
   if ((values.count() != 1 && values.count() != subscripts.count()) || fill.count() != 1) {
-    throw Error(ErrorCode::invalid, "accumarray: there are ", subscripts.count(), " subscripts and ", values.count(), " values");
+    throw Error(ErrorCode::invalid, "accumarray: there are ", subscripts.count(),
+                " subscripts and ", values.count(), " values");
   }
   if (how != Accumulation::sum) require_real("accumarray", values);
   require_real("accumarray", fill);
@@ -30,7 +31,8 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
   Array result = std::move(start).finish();
   const bool starts_from_zero = how == Accumulation::sum && known_value(fill) == 0;
   if (!starts_from_zero) {
-    const Array first = how == Accumulation::sum ? filled(terms, type_of(terms), 0, terms.shape()) : terms;
+    const Array first =
+        how == Accumulation::sum ? filled(terms, type_of(terms), 0, terms.shape()) : terms;
     scatter(result, AP_SCATTER_LAST, places, first);
   }
   constexpr std::array<unsigned, 3> folds{AP_OP_FOLD_SUM, AP_OP_FOLD_MINIMUM, AP_OP_FOLD_MAXIMUM};

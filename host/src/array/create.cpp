@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "array/operation.hpp"
 #include "array/nodes.hpp"
+#include "array/operation.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/view.hpp"
@@ -110,7 +110,8 @@ Array linspace(const Array& first, const Array& last, Extent count) {
   const Array k = range(first.runtime(), {0, 1, steps, count});
   const Array step = select(from == to, constant(first.runtime(), 0.0), (to - from) / steps);
   const Array middle = select(from == -to, constant(first.runtime(), 0.0), (from + to) / 2);
-  const Array inside = select(2 * k < steps, from + k * step, select(2 * k == steps, middle, to - (steps - k) * step));
+  const Array inside = select(2 * k < steps, from + k * step,
+                              select(2 * k == steps, middle, to - (steps - k) * step));
   return select(k == steps, to, select(k == 0, from, inside));
 }
 

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "array/folding.hpp"
+#include "array/nodes.hpp"
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/nodes.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 
@@ -17,7 +17,9 @@ using enum ElementType;
 // extreme is found again by comparing.
 Array first_index(unsigned opcode, const Folding& folding) {
   const Array& x = folding.input();
-  const auto is_best = [&](const Array& key) { return key == folding.spread(folding.fold(opcode, key, 0)); };
+  const auto is_best = [&](const Array& key) {
+    return key == folding.spread(folding.fold(opcode, key, 0));
+  };
   const std::vector<Array> keys = ordering_keys(x);
   Array found = is_best(keys.back());
   if (is_complex(x)) found = is_best(choose(found, keys.front(), filled(x, x.part_type(), NAN)));

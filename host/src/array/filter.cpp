@@ -32,23 +32,27 @@ struct Normalised {
     settled.admit(state);
     type = common_type({b, a, x, state});
     const Array lead = convert(view(a, {}, graph::Strided::contiguous(1)), type);
-    if (holds_anywhere(lead == 0)) throw Error(ErrorCode::invalid, "filter: the denominator starts with 0");
+    if (holds_anywhere(lead == 0))
+      throw Error(ErrorCode::invalid, "filter: the denominator starts with 0");
     b = reshape(convert(b, type), {1, b.count()}) / lead;
     a = reshape(convert(a, type), {1, a.count()}) / lead;
     if (!how.initial_state) return;
 
-    if (state.count() != delays * lines.inner * lines.outer || (state.extent(0) != delays && !is_vector(state.shape()))) {
-      throw Error(ErrorCode::invalid, "filter: a ", state.shape(), " state does not suit ", delays, " delays");
+    if (state.count() != delays * lines.inner * lines.outer ||
+        (state.extent(0) != delays && !is_vector(state.shape()))) {
+      throw Error(ErrorCode::invalid, "filter: a ", state.shape(), " state does not suit ", delays,
+                  " delays");
     }
-    start = permute(reshape(convert(state, type), {delays, lines.inner, lines.outer}), first_two_swapped);
+    start = permute(reshape(convert(state, type), {delays, lines.inner, lines.outer}),
+                    first_two_swapped);
   }
 
   Shape shape_with(Extent length) const { return {lines.inner, length, lines.outer}; }
 
   // `count` outputs of the convolution of a signal with `weights`, from output `first` on.
   Array convolved(const Array& signal, const Array& weights, Extent first, Extent count) const {
-    return convolve(reshape(convert(signal, type), shape_with(lines.reduced)), weights, shape_with(count),
-                    std::array<Extent, 3>{0, first, 0});
+    return convolve(reshape(convert(signal, type), shape_with(lines.reduced)), weights,
+                    shape_with(count), std::array<Extent, 3>{0, first, 0});
   }
 
   static constexpr std::array<Axis, 3> first_two_swapped{1, 0, 2};
@@ -64,7 +68,8 @@ struct Normalised {
 }  // namespace
 
 Array convolve(const Array& x, const Array& weights, ConvolutionPart part) {
-  if (x.count() == 0 || weights.count() == 0) throw Error(ErrorCode::unsupported, "conv: an argument is empty");
+  if (x.count() == 0 || weights.count() == 0)
+    throw Error(ErrorCode::unsupported, "conv: an argument is empty");
   const Settled settled(x, weights);
   graph::Extents extents;
   graph::Extents origin;
@@ -72,7 +77,8 @@ Array convolve(const Array& x, const Array& weights, ConvolutionPart part) {
     const Extent length = x.extent(axis);
     const Extent reach = weights.extent(axis) - 1;
     const auto choice = static_cast<std::size_t>(part);
-    extents.push_back(std::array{length + reach, length, length - std::min(length, reach)}.at(choice));
+    extents.push_back(
+        std::array{length + reach, length, length - std::min(length, reach)}.at(choice));
     origin.push_back(std::array{Extent{0}, (reach + 1) / 2, reach}.at(choice));
   }
   const ElementType type = common_type({x, weights});
@@ -101,7 +107,8 @@ Array final_state(const Filter& how, const Array& x, const Array& y) {
     state = state + resize(part_along(*f.start, 1, length, f.delays - length), state.shape());
   }
   std::vector<Extent> extents(x.shape().extents().begin(), x.shape().extents().end());
-  if (how.axis < extents.size()) extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(how.axis));
+  if (how.axis < extents.size())
+    extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(how.axis));
   extents.insert(extents.begin(), f.delays);
   return reshape(permute(state, Normalised::first_two_swapped), Shape(extents));
 }

@@ -52,7 +52,8 @@ Array without_nans(const Array& x, Nans nans, double substitute) {
 
 Array squared_magnitude(const Array& x) {
   if (!is_complex(x)) return apply(Op::multiply, x, x);
-  return apply(Op::add, squared_magnitude(apply(Op::real, x)), squared_magnitude(apply(Op::imag, x)));
+  return apply(Op::add, squared_magnitude(apply(Op::real, x)),
+               squared_magnitude(apply(Op::imag, x)));
 }
 
 std::vector<Array> ordering_keys(const Array& x) {
@@ -60,8 +61,10 @@ std::vector<Array> ordering_keys(const Array& x) {
   const ElementType part = x.part_type();
   const Array is_nan = apply(Op::isnan, x);
   const Array angle = apply(Op::arg, x);
-  const Array turned = choose(apply(Op::equal, angle, -std::numbers::pi), apply(Op::negate, angle), angle);
-  return {choose(is_nan, filled(x, part, 0), turned), choose(is_nan, filled(x, part, NAN), apply(Op::abs, x))};
+  const Array turned =
+      choose(apply(Op::equal, angle, -std::numbers::pi), apply(Op::negate, angle), angle);
+  return {choose(is_nan, filled(x, part, 0), turned),
+          choose(is_nan, filled(x, part, NAN), apply(Op::abs, x))};
 }
 
 Folding::Folding(const Array& x, const Axes& axes) : input_(x) {

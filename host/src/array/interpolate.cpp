@@ -23,7 +23,8 @@ Array part(const Array& x, Axis axis, Extent first, Extent count) {
 Array end_slope(const Array& h1, const Array& h2, const Array& d1, const Array& d2) {
   const Array slope = ((2 * h1 + h2) * d1 - h1 * d2) / (h1 + h2);
   const Array overshoots = (sign(d1) * sign(d2) < 0) & (abs(slope) > abs(3 * d1));
-  return select(sign(slope) * sign(d1) <= 0, constant(h1.runtime(), 0.0), select(overshoots, 3 * d1, slope));
+  return select(sign(slope) * sign(d1) <= 0, constant(h1.runtime(), 0.0),
+                select(overshoots, 3 * d1, slope));
 }
 
 }  // namespace
@@ -36,11 +37,12 @@ Array polyval(const Array& coefficients, const Array& x) {
   return y;
 }
 
-Array interpolate_linear(std::span<const Array> grids, const Array& values, std::span<const Array> points,
-                         const Array& outside) {
+Array interpolate_linear(std::span<const Array> grids, const Array& values,
+                         std::span<const Array> points, const Array& outside) {
   constexpr std::size_t most_axes = 8;
   if (grids.size() != points.size() || grids.size() > most_axes) {
-    throw Error(ErrorCode::unsupported, "interpn: ", grids.size(), " grids with ", points.size(), " arrays of points");
+    throw Error(ErrorCode::unsupported, "interpn: ", grids.size(), " grids with ", points.size(),
+                " arrays of points");
   }
   const Runtime runtime = values.runtime();
   struct Corner {
@@ -54,10 +56,13 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values, std:
     const Array grid = flatten(grids[axis]);
     const Array& point = points[axis];
     const Extent length = grid.count();
-    if (length < 2 || length != (grids.size() == 1 ? values.count() : values.extent(axis)) || point.shape() != points[0].shape()) {
-      throw Error(ErrorCode::invalid, "interpn: a grid of ", length, " does not suit ", values.shape(), " values");
+    if (length < 2 || length != (grids.size() == 1 ? values.count() : values.extent(axis)) ||
+        point.shape() != points[0].shape()) {
+      throw Error(ErrorCode::invalid, "interpn: a grid of ", length, " does not suit ",
+                  values.shape(), " values");
     }
-    const Array cell = minimum(maximum(lookup(grid, point), constant(runtime, 1.0)), constant(runtime, static_cast<double>(length - 1)));
+    const Array cell = minimum(maximum(lookup(grid, point), constant(runtime, 1.0)),
+                               constant(runtime, static_cast<double>(length - 1)));
     const Array low = at(grid, cell, length);
     const Array fraction = (point - low) / (at(grid, cell + 1, length) - low);
     is_inside = is_inside & (point >= part(grid, 0, 1, 1)) & (point <= part(grid, 0, length, 1));
@@ -80,7 +85,8 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values, std:
 Array monotone_slopes(const Array& x, const Array& y, Axis axis) {
   const Extent length = x.count();
   if (length < 2 || y.extent(axis) != length) {
-    throw Error(ErrorCode::invalid, "pchip: ", length, " points do not suit ", y.shape(), " values");
+    throw Error(ErrorCode::invalid, "pchip: ", length, " points do not suit ", y.shape(),
+                " values");
   }
   const Array h = diff(reshape(x, Shape().with_extent(axis, length)), axis);
   const Array d = diff(y, axis) / h;
@@ -89,14 +95,18 @@ Array monotone_slopes(const Array& x, const Array& y, Axis axis) {
   const Extent inside = length - 2;
   const Array before = part(d, axis, 1, inside);
   const Array after = part(d, axis, 2, inside);
-  const Array share = (part(h, axis, 1, inside) / (part(h, axis, 1, inside) + part(h, axis, 2, inside)) + 1) / 3;
+  const Array share =
+      (part(h, axis, 1, inside) / (part(h, axis, 1, inside) + part(h, axis, 2, inside)) + 1) / 3;
   const Array mean = 1 / (share / after + (1 - share) / before);
   const auto at_end = [&](Extent last, Extent next) {
-    return end_slope(part(h, axis, last, 1), part(h, axis, next, 1), part(d, axis, last, 1), part(d, axis, next, 1));
+    return end_slope(part(h, axis, last, 1), part(h, axis, next, 1), part(d, axis, last, 1),
+                     part(d, axis, next, 1));
   };
-  return concatenate(std::array{at_end(1, 2), select(sign(before) * sign(after) <= 0, constant(x.runtime(), 0.0), mean),
-                                at_end(length - 1, length - 2)},
-                     axis);
+  return concatenate(
+      std::array{at_end(1, 2),
+                 select(sign(before) * sign(after) <= 0, constant(x.runtime(), 0.0), mean),
+                 at_end(length - 1, length - 2)},
+      axis);
 }
 
 Array monotone_pieces(const Array& x, const Array& y) {
@@ -106,7 +116,9 @@ Array monotone_pieces(const Array& x, const Array& y) {
   const Array chord = diff(y, 1) / h;
   const Array left = (part(slopes, 1, 1, pieces) - chord) / h;
   const Array right = (part(slopes, 1, 2, pieces) - chord) / h;
-  return concatenate(std::array{(left + right) / h, -(left + right) - left, part(slopes, 1, 1, pieces), part(y, 1, 1, pieces)}, 2);
+  return concatenate(std::array{(left + right) / h, -(left + right) - left,
+                                part(slopes, 1, 1, pieces), part(y, 1, 1, pieces)},
+                     2);
 }
 
 }  // namespace arrayport

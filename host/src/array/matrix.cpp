@@ -12,18 +12,23 @@ namespace arrayport {
 namespace {
 
 void require_matrix(std::string_view operation, const Array& x) {
-  if (x.shape().rank() > 2) throw Error(ErrorCode::invalid, operation, ": a ", x.shape(), " array is not a matrix");
+  if (x.shape().rank() > 2)
+    throw Error(ErrorCode::invalid, operation, ": a ", x.shape(), " array is not a matrix");
 }
 
 // `values` where `comparison(column - row, diagonal)` holds, and zero elsewhere.
-Array masked(const Array& values, const Shape& shape, Array (*comparison)(const Array&, const Array&), std::int64_t diagonal) {
+Array masked(const Array& values, const Shape& shape,
+             Array (*comparison)(const Array&, const Array&), std::int64_t diagonal) {
   const Runtime runtime = values.runtime();
   const Array offsets = positions(runtime, {1, shape[1]}) - positions(runtime, {shape[0], 1});
-  return choose(comparison(offsets, constant(runtime, diagonal)), values, filled(values, type_of(values), 0));
+  return choose(comparison(offsets, constant(runtime, diagonal)), values,
+                filled(values, type_of(values), 0));
 }
 
-Array triangle(const Array& values, Array (*comparison)(const Array&, const Array&), std::int64_t diagonal) {
-  return replayable([=](const Array& x) { return masked(x, x.shape(), comparison, diagonal); }, values);
+Array triangle(const Array& values, Array (*comparison)(const Array&, const Array&),
+               std::int64_t diagonal) {
+  return replayable([=](const Array& x) { return masked(x, x.shape(), comparison, diagonal); },
+                    values);
 }
 
 }  // namespace
@@ -43,7 +48,8 @@ Array diag(const Array& x, std::int64_t diagonal) {
   const Extent rows = x.extent(0);
   if (down >= rows || right >= x.extent(1)) return filled(x, type_of(x), 0, {0, 1});
   const Extent count = std::min(rows - down, x.extent(1) - right);
-  graph::Strided map = graph::Strided::contiguous(1, static_cast<std::int64_t>(right * rows + down));
+  graph::Strided map =
+      graph::Strided::contiguous(1, static_cast<std::int64_t>(right * rows + down));
   map.add_axis(count, static_cast<std::int64_t>(rows) + 1);
   return view(x, {count, 1}, std::move(map));
 }

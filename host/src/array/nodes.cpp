@@ -114,7 +114,8 @@ Array take(const Array& x, const Array& indices) {
 Array scaled_index(const Array& indices, Extent stride) {
   if (stride == 1) return indices;
   // Exact for any array that fits in memory, and far cheaper than a saturating 64-bit product.
-  const Array product = apply(Op::multiply, convert(indices, ElementType::f64), static_cast<double>(stride));
+  const Array product =
+      apply(Op::multiply, convert(indices, ElementType::f64), static_cast<double>(stride));
   return convert(product, ElementType::i64);
 }
 

@@ -18,7 +18,8 @@ Array scaled_norm(const Folding& lines, double p) {
   const Array zero = filled(sizes, type_of(sizes), 0);
   const Array largest = lines.fold(p > 0 ? AP_OP_FOLD_MAXIMUM : AP_OP_FOLD_MINIMUM, sizes, 0);
   const Array scale = choose(isfinite(largest) & (largest > 0), largest, zero + 1);
-  const Array total = lines.fold(AP_OP_FOLD_SUM, apply(Op::power, sizes / lines.spread(scale), p), 0);
+  const Array total =
+      lines.fold(AP_OP_FOLD_SUM, apply(Op::power, sizes / lines.spread(scale), p), 0);
   return scale * apply(Op::power, total, 1 / p);
 }
 
@@ -35,7 +36,8 @@ Array euclidean_norm(const Folding& lines) {
 
 Array dot(const Array& a, const Array& b, const Axes& axes) {
   if (a.shape() != b.shape()) {
-    throw Error(ErrorCode::invalid, "dot: sizes of X and Y must match, not ", a.shape(), " and ", b.shape());
+    throw Error(ErrorCode::invalid, "dot: sizes of X and Y must match, not ", a.shape(), " and ",
+                b.shape());
   }
   return replayable(
       [axes](const Array& x, const Array& y) {

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "array/operation.hpp"
 #include "array/nodes.hpp"
+#include "array/operation.hpp"
 #include "graph/bounds.hpp"
 
 namespace arrayport {
@@ -102,7 +102,8 @@ double number_of(const Array& x) {
   if (const auto known = known_value(value)) return *known;
   const auto [data, offset] = place_of(value);
   double number = 0;
-  data.peek(static_cast<std::uint64_t>(offset) * sizeof number, std::as_writable_bytes(std::span(&number, 1)));
+  data.peek(static_cast<std::uint64_t>(offset) * sizeof number,
+            std::as_writable_bytes(std::span(&number, 1)));
   return number;
 }
 

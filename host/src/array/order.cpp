@@ -16,7 +16,9 @@ namespace {
 
 using enum ElementType;
 
-unsigned mode_of(Direction direction) { return direction == Direction::descending ? AP_SORT_DESCENDING : 0; }
+unsigned mode_of(Direction direction) {
+  return direction == Direction::descending ? AP_SORT_DESCENDING : 0;
+}
 
 // The i64 order along each line. Each sort is stable, so it keeps the order of those before it.
 Array order_by(std::span<const Array> keys, const Folding& lines, Direction direction) {
@@ -37,7 +39,8 @@ Array sorted(const Folding& lines, Direction direction) {
 }
 
 std::vector<Array> keys_of_rows(const Array& x) {
-  if (x.shape().rank() > 2) throw Error(ErrorCode::invalid, "sortrows: ", x.shape(), " is not a matrix");
+  if (x.shape().rank() > 2)
+    throw Error(ErrorCode::invalid, "sortrows: ", x.shape(), " is not a matrix");
   narrow(x);
   std::vector<Array> keys;
   for (Extent column = x.extent(1); column-- > 0;) {
@@ -57,7 +60,8 @@ Array midpoint(const Array& a, const Array& b) {
 }
 
 Folding lines_of_statistic(std::string_view operation, const Array& x, const Axes& axes) {
-  if (x.count() == 0) throw Error(ErrorCode::invalid, operation, ": a ", x.shape(), " array is empty");
+  if (x.count() == 0)
+    throw Error(ErrorCode::invalid, operation, ": a ", x.shape(), " array is empty");
   narrow(x);
   return {x, axes};
 }
@@ -82,7 +86,8 @@ Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
 Array order_of_rows(const Array& x, Direction direction) {
   const Settled settled(x);
   const std::vector<Array> keys = keys_of_rows(x);
-  if (keys.empty() || x.extent(0) <= 1) return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
+  if (keys.empty() || x.extent(0) <= 1)
+    return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
   return convert(order_by(keys, Folding(keys.front(), 0), direction), f64) + 1;
 }
 
@@ -109,10 +114,12 @@ Array median(const Array& x, const Axes& axes, Nans nans) {
     return lines.pick(ordered, convert(stretch(index, lines.result_shape()), i64));
   };
   const Array length = filled(x, f64, static_cast<double>(lines.length()));
-  const Array count = nans == Nans::omit ? lines.fold(AP_OP_FOLD_SUM, convert(!isnan(ordered), f64), 0) : length;
+  const Array count =
+      nans == Nans::omit ? lines.fold(AP_OP_FOLD_SUM, convert(!isnan(ordered), f64), 0) : length;
   const Array last = maximum(count - 1, filled(x, f64, 0));
   const Array middle = midpoint(at(floor(last / 2)), at(ceil(last / 2)));
-  return is_floating(type_of(x)) ? select(isnan(at(last)), filled(x, x.part_type(), NAN), middle) : middle;
+  return is_floating(type_of(x)) ? select(isnan(at(last)), filled(x, x.part_type(), NAN), middle)
+                                 : middle;
 }
 
 Mode mode(const Array& x, const Axes& axes) {
@@ -122,17 +129,21 @@ Mode mode(const Array& x, const Axes& axes) {
   const Array ordered = sorted(lines, Direction::ascending);
   const Array index = lines.indices();
   const Array zero = filled(x, i64, 0);
-  const Array repeats = ordered == lines.pick(ordered, apply(Op::maximum, apply(Op::subtract, index, 1), 0));
+  const Array repeats =
+      ordered == lines.pick(ordered, apply(Op::maximum, apply(Op::subtract, index, 1), 0));
   // How many equal elements stand before each.
-  const Array streak = index - scan(AP_OP_FOLD_MAXIMUM, choose(repeats, zero, index), lines.extents());
+  const Array streak =
+      index - scan(AP_OP_FOLD_MAXIMUM, choose(repeats, zero, index), lines.extents());
   const Array longest = lines.fold(AP_OP_FOLD_MAXIMUM, streak, 0);
   const Array past_the_end = filled(x, i64, static_cast<double>(lines.length()));
-  const Array first = lines.fold(AP_OP_FOLD_MINIMUM, choose(streak == lines.spread(longest), index, past_the_end), 0);
+  const Array first = lines.fold(AP_OP_FOLD_MINIMUM,
+                                 choose(streak == lines.spread(longest), index, past_the_end), 0);
   return {lines.pick(ordered, first), convert(longest, f64) + 1};
 }
 
 Array random_permutation(const Runtime& runtime, Extent highest, Extent count) {
-  if (count > highest) throw Error(ErrorCode::invalid, "randperm: cannot draw ", count, " of ", highest);
+  if (count > highest)
+    throw Error(ErrorCode::invalid, "randperm: cannot draw ", count, " of ", highest);
   const Array order = sort_with_order(uniform(runtime, f64, {1, highest}), 1).order;
   const Settled settled(order);
   return part_along(order, 1, 0, count);

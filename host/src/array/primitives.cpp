@@ -30,7 +30,8 @@ struct Request {
       return device::Operand{&data, offset, {}, x.count()};
     };
     if (extra != nullptr) place_of(*extra);  // storing one may move the other
-    boost::container::small_vector<device::Operand, 3> operands{operand_of(input), {&output, 0, {}, length}};
+    boost::container::small_vector<device::Operand, 3> operands{operand_of(input),
+                                                                {&output, 0, {}, length}};
     if (extra != nullptr) operands.push_back(operand_of(*extra));
     primitive.capacity = capacity_for(sdk::element_count(graph::span_of(extents)));
     device::launch(graph_of(input).devices,
@@ -68,7 +69,8 @@ graph::FoldExtents lines_along(const Shape& shape, Axis axis) {
 Array scan(unsigned fold, const Array& x, const graph::FoldExtents& lines) {
   if (lines.reduced == 1) return unchanged(x);
   const sdk::Primitive primitive{sdk::PrimitiveKind::scan, type_of(x), fold};
-  return Request{primitive, x, nullptr, {lines.inner, lines.reduced, lines.outer}}.giving(x.shape());
+  return Request{primitive, x, nullptr, {lines.inner, lines.reduced, lines.outer}}.giving(
+      x.shape());
 }
 
 Array recurrence(const Array& x, const graph::FoldExtents& lines, const Array& terms) {
@@ -81,32 +83,42 @@ Array compress(const Array& x, const Array& mask, const Shape& shape) {
 }
 
 Array true_positions(const Array& mask, const Shape& shape) {
-  const sdk::Primitive primitive{sdk::PrimitiveKind::compress, type_of(mask), AP_COMPRESS_POSITIONS};
+  const sdk::Primitive primitive{sdk::PrimitiveKind::compress, type_of(mask),
+                                 AP_COMPRESS_POSITIONS};
   return Request{primitive, mask, &mask, {mask.count()}}.giving(shape);
 }
 
 Array sort_lines(const Array& x, const graph::FoldExtents& lines, unsigned mode) {
   const auto [inner, length, outer] = lines;
   const Array segments = with_pages_turned(x, inner, length, outer);
-  const Array sorted = Request{{sdk::PrimitiveKind::sort, type_of(x), mode}, segments, nullptr, {length, inner * outer}}.giving(x.shape());
+  const Array sorted = Request{
+      {sdk::PrimitiveKind::sort, type_of(x), mode},
+      segments,
+      nullptr,
+      {length,
+       inner * outer}}.giving(x.shape());
   return with_pages_turned(sorted, length, inner, outer);
 }
 
 void scatter(const Array& target, unsigned mode, const Array& positions, const Array& values) {
   if (values.count() == 0) return;
   const sdk::Primitive primitive{sdk::PrimitiveKind::scatter, type_of(target), mode};
-  Request{primitive, values, &positions, {values.count()}}.into(*node_of(target).data, target.count());
+  Request{primitive, values, &positions, {values.count()}}.into(*node_of(target).data,
+                                                                target.count());
 }
 
-Array convolve(const Array& x, const Array& weights, const Shape& shape, std::span<const Extent> origin) {
+Array convolve(const Array& x, const Array& weights, const Shape& shape,
+               std::span<const Extent> origin) {
   if (x.count() == 0 || weights.count() == 0) return filled(x, type_of(x), 0, shape);
   std::vector<Axis> axes;
   for (Axis axis = 0; axis < origin.size(); ++axis) {
-    if (x.extent(axis) > 1 || weights.extent(axis) > 1 || shape[axis] > 1 || origin[axis] > 0) axes.push_back(axis);
+    if (x.extent(axis) > 1 || weights.extent(axis) > 1 || shape[axis] > 1 || origin[axis] > 0)
+      axes.push_back(axis);
   }
   if (axes.empty()) axes.push_back(0);
   if (axes.size() > AP_MAX_RANK) {
-    throw Error(ErrorCode::unsupported, "a convolution over more than ", AP_MAX_RANK, " dimensions");
+    throw Error(ErrorCode::unsupported, "a convolution over more than ", AP_MAX_RANK,
+                " dimensions");
   }
   Request run{{sdk::PrimitiveKind::convolve, type_of(x)}, x, &weights, {}};
   for (const Axis axis : axes) run.extents.push_back(shape[axis]);

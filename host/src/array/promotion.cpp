@@ -1,7 +1,7 @@
 #include "array/promotion.hpp"
 
-#include "array/observe.hpp"
 #include "array/nodes.hpp"
+#include "array/observe.hpp"
 
 namespace arrayport {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "array/folding.hpp"
-#include "array/operation.hpp"
 #include "array/nodes.hpp"
+#include "array/operation.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"

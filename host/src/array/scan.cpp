@@ -16,7 +16,9 @@ namespace {
 
 using enum ElementType;
 
-Array scan_along(unsigned fold, const Array& x, Axis axis) { return scan(fold, x, lines_along(x.shape(), axis)); }
+Array scan_along(unsigned fold, const Array& x, Axis axis) {
+  return scan(fold, x, lines_along(x.shape(), axis));
+}
 
 Array running_value(unsigned fold, const Array& x, Axis axis) {
   const Settled settled(x);
@@ -30,7 +32,8 @@ Extreme running_extreme(unsigned fold, const Array& x, Axis axis) {
   const Array best = running_value(fold, x, axis);
   if (x.count() == 0) return {x, filled(x, f64, 0, x.shape())};
   const Folding lines(x, axis);
-  const Array before = lines.pick(best, apply(Op::maximum, apply(Op::subtract, lines.indices(), 1), 0));
+  const Array before =
+      lines.pick(best, apply(Op::maximum, apply(Op::subtract, lines.indices(), 1), 0));
   const Array changes = choose((best != before) & !isnan(best), lines.indices(), filled(x, i64, 0));
   return {best, convert(scan_along(AP_OP_FOLD_MAXIMUM, changes, axis), f64) + 1};
 }
@@ -54,8 +57,12 @@ Array native_cumsum(const Array& x, Axis axis) {
 
 Array cummin(const Array& x, Axis axis) { return running_value(AP_OP_FOLD_MINIMUM, x, axis); }
 Array cummax(const Array& x, Axis axis) { return running_value(AP_OP_FOLD_MAXIMUM, x, axis); }
-Extreme cummin_with_index(const Array& x, Axis axis) { return running_extreme(AP_OP_FOLD_MINIMUM, x, axis); }
-Extreme cummax_with_index(const Array& x, Axis axis) { return running_extreme(AP_OP_FOLD_MAXIMUM, x, axis); }
+Extreme cummin_with_index(const Array& x, Axis axis) {
+  return running_extreme(AP_OP_FOLD_MINIMUM, x, axis);
+}
+Extreme cummax_with_index(const Array& x, Axis axis) {
+  return running_extreme(AP_OP_FOLD_MAXIMUM, x, axis);
+}
 
 Array diff(const Array& x, Axis axis) {
   const Settled settled(x);
@@ -68,9 +75,11 @@ Array gradient(const Array& x, Axis axis, double spacing) {
   const Extent length = x.extent(axis);
   if (length < 2) return filled(x, x.part_type(), 0, x.shape());
   const auto slope = [&](Extent first, Extent gap, Extent count) {
-    return (part_along(x, axis, first + gap, count) - part_along(x, axis, first, count)) / (static_cast<double>(gap) * spacing);
+    return (part_along(x, axis, first + gap, count) - part_along(x, axis, first, count)) /
+           (static_cast<double>(gap) * spacing);
   };
-  return concatenate(std::array{slope(0, 1, 1), slope(0, 2, length - 2), slope(length - 2, 1, 1)}, axis);
+  return concatenate(std::array{slope(0, 1, 1), slope(0, 2, length - 2), slope(length - 2, 1, 1)},
+                     axis);
 }
 
 }  // namespace arrayport

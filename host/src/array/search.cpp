@@ -24,10 +24,13 @@ Shape shape_of_found(const Shape& shape, Extent count) {
 
 // A bisection, unrolled into one kernel.
 struct Bisection {
-  Bisection(const Array& given_table, const Array& given_values) : table(given_table), values(given_values) {
+  Bisection(const Array& given_table, const Array& given_values)
+      : table(given_table), values(given_values) {
     require_real("lookup", table);
     require_real("lookup", values);
-    const ElementType type = type_of(table) == type_of(values) ? type_of(table) : precision_of(type_of(table), type_of(values));
+    const ElementType type = type_of(table) == type_of(values)
+                                 ? type_of(table)
+                                 : precision_of(type_of(table), type_of(values));
     table = flatten(convert(table, type));
     values = convert(values, type);
     const Extent last = table.count() - 1;

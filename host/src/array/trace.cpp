@@ -23,14 +23,18 @@ struct Trace::State {
   }
 
   Line condition(const Array& value) {
-    if (!is_logical(value)) throw Error(ErrorCode::wrong_type, "trace: the condition is ", arrayport::type_of(value));
+    if (!is_logical(value))
+      throw Error(ErrorCode::wrong_type, "trace: the condition is ", arrayport::type_of(value));
     return line_of(value);
   }
 
-  Array symbol(Line line, ElementType type) const { return hold(runtime, record_symbol(graph_of(runtime), type, line)); }
+  Array symbol(Line line, ElementType type) const {
+    return hold(runtime, record_symbol(graph_of(runtime), type, line));
+  }
 
   void admit(const Array& x) const {
-    if (&graph_of(x) != &graph_of(runtime)) throw Error(ErrorCode::invalid, "trace: the array belongs to another runtime");
+    if (&graph_of(x) != &graph_of(runtime))
+      throw Error(ErrorCode::invalid, "trace: the array belongs to another runtime");
   }
 
   Runtime runtime;
@@ -39,7 +43,8 @@ struct Trace::State {
   graph::Script script;
 };
 
-Trace::Trace(const Runtime& runtime, const Shape& shape) : state_(std::make_unique<State>(runtime, shape)) {}
+Trace::Trace(const Runtime& runtime, const Shape& shape)
+    : state_(std::make_unique<State>(runtime, shape)) {}
 Trace::~Trace() = default;
 
 ElementType Trace::type_of(const Array& symbol) {
@@ -70,9 +75,11 @@ Array Trace::element_at(const Array& table, std::span<const Array> subscripts) {
     if (is_logical(subscript) || is_complex(subscript)) {
       throw Error(ErrorCode::unsupported, "a subscript is ", arrayport::type_of(subscript));
     }
-    const Extent extent = axis + 1 == subscripts.size() ? table.count() / stride : table.extent(axis);
+    const Extent extent =
+        axis + 1 == subscripts.size() ? table.count() / stride : table.extent(axis);
     const Array given = convert(subscript, f64);
-    give_up_if(given != apply(Op::minimum, apply(Op::maximum, floor(given), 1), static_cast<double>(extent)));
+    give_up_if(given != apply(Op::minimum, apply(Op::maximum, floor(given), 1),
+                              static_cast<double>(extent)));
     position = position + (given - 1) * static_cast<double>(stride);
     stride *= extent;
   }
@@ -90,35 +97,48 @@ Trace::Variable Trace::variable(ElementType type) { return {state_->script.varia
 
 // A copy, which later writes leave alone.
 Array Trace::read(Variable variable) {
-  return state_->symbol(state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number}), variable.type);
+  return state_->symbol(state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number}),
+                        variable.type);
 }
 
 void Trace::write(Variable variable, const Array& value) {
-  if (is_complex(value) && !is_complex(variable.type)) reject_types("trace", variable.type, arrayport::type_of(value));
-  state_->script.add(AP_OP_ASSIGN, variable.type, {variable.number, state_->line_of(convert(value, variable.type))});
+  if (is_complex(value) && !is_complex(variable.type))
+    reject_types("trace", variable.type, arrayport::type_of(value));
+  state_->script.add(AP_OP_ASSIGN, variable.type,
+                     {variable.number, state_->line_of(convert(value, variable.type))});
 }
 
-void Trace::begin_if(const Array& condition) { state_->script.add(AP_OP_IF, logical, {state_->condition(condition)}); }
+void Trace::begin_if(const Array& condition) {
+  state_->script.add(AP_OP_IF, logical, {state_->condition(condition)});
+}
 void Trace::begin_else() { state_->script.add(AP_OP_ELSE, logical); }
 void Trace::begin_loop() { state_->script.add(AP_OP_LOOP, logical); }
-void Trace::break_if(const Array& condition) { state_->script.add(AP_OP_BREAK, logical, {state_->condition(condition)}); }
+void Trace::break_if(const Array& condition) {
+  state_->script.add(AP_OP_BREAK, logical, {state_->condition(condition)});
+}
 void Trace::end_block() { state_->script.add(AP_OP_END, logical); }
-void Trace::give_up_if(const Array& condition) { state_->script.give_up_if(state_->condition(condition)); }
+void Trace::give_up_if(const Array& condition) {
+  state_->script.give_up_if(state_->condition(condition));
+}
 
 std::vector<Array> Trace::run(std::span<const Array> results) {
   const Shape& shape = state_->shape;
   std::vector<std::unique_ptr<device::Data>> data;
   std::vector<graph::Script::Output> outputs;
   for (const Array& result : results) {
-    data.push_back(std::make_unique<device::Data>(sdk::byte_length(arrayport::type_of(result), shape.count())));
+    data.push_back(std::make_unique<device::Data>(
+        sdk::byte_length(arrayport::type_of(result), shape.count())));
     outputs.push_back({state_->line_of(result), data.back().get()});
   }
   if (state_->script.run(shape.count(), outputs)) {
-    throw Error(ErrorCode::unsupported, "for some element it leaves the reals, reads out of range or raises an error");
+    throw Error(ErrorCode::unsupported,
+                "for some element it leaves the reals, reads out of range or raises an error");
   }
   std::vector<Array> arrays;
   for (std::size_t k = 0; k < results.size(); ++k) {
-    arrays.push_back(hold(results[k], record_stored(graph_of(results[k]), arrayport::type_of(results[k]), shape, std::move(data[k]))));
+    arrays.push_back(
+        hold(results[k], record_stored(graph_of(results[k]), arrayport::type_of(results[k]), shape,
+                                       std::move(data[k]))));
   }
   return arrays;
 }

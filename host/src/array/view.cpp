@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "array/operation.hpp"
 #include "array/nodes.hpp"
+#include "array/operation.hpp"
 #include "array/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
@@ -133,7 +133,9 @@ Array typecast(const Array& x, ElementType type) {
     throw Error(ErrorCode::invalid, "typecast: ", bytes, " bytes do not make an array of ", type);
   }
   const Extent count = bytes / size_of(type);
-  const Shape shape = x.shape() == Shape{0, 0} ? x.shape() : x.extent(0) == 1 ? Shape{1, count} : Shape{count, 1};
+  const Shape shape = x.shape() == Shape{0, 0} ? x.shape()
+                      : x.extent(0) == 1       ? Shape{1, count}
+                                               : Shape{count, 1};
   auto data = std::make_unique<device::Data>(bytes);
   graph::write(graph_of(x), *data, graph::Strided::contiguous(x.count()), node_of(x));
   return hold(x, record_stored(graph_of(x), type, shape, std::move(data)));

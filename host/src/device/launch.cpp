@@ -15,8 +15,9 @@ const sdk::Primitive* primitive_of(const Launch& work) {
 }
 
 const Plan& plan_on(Device& device, const Launch& work) {
-  return std::visit([&](const auto& operation) -> const Plan& { return device.plans.find(operation); },
-                    work.operation);
+  return std::visit(
+      [&](const auto& operation) -> const Plan& { return device.plans.find(operation); },
+      work.operation);
 }
 
 std::string name_of(const Launch& work) {
@@ -70,7 +71,7 @@ void run(Device& device, const Plan& plan, const Launch& work) {
     std::copy_n(given.strides.begin(), std::min(rank, given.strides.size()), operand.strides);
     if (given.data == nullptr) continue;
     buffers.push_back(writes ? given.data->to_write(device.memory)
-                                       : given.data->to_read(device.memory));
+                             : given.data->to_read(device.memory));
     operand.buffer = buffers.back()->handle();
   }
   device.memory.reserve_workspace(plan.workspace_bytes);
@@ -105,8 +106,7 @@ void launch(Devices& devices, const Launch& work) {
   const Plan& plan = plan_on(selected, work);
   if (plan.handle != nullptr) return run(selected, plan, work);
 
-  const Fallback fallback{name_of(work), plan.why_declined, 1,
-                          bytes_on(selected, work)};
+  const Fallback fallback{name_of(work), plan.why_declined, 1, bytes_on(selected, work)};
   devices.ledger().count_fallback(fallback);
   const Plan& substitute = plan_on(devices.cpu(), work);
   if (substitute.handle == nullptr) throw Error(ErrorCode::failed, substitute.why_declined);

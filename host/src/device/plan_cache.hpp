@@ -14,7 +14,7 @@ namespace arrayport::device {
 // A device's answer to one operation.
 struct Plan {
   std::string key;
-  sdk::Signature signature;  // of a program
+  sdk::Signature signature;   // of a program
   ap_plan* handle = nullptr;  // null if the device declined
   std::uint64_t workspace_bytes = 0;
   std::string why_declined;

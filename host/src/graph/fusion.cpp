@@ -78,7 +78,8 @@ sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
   switch (node.kind) {
     case Kind::constant: return kernel_.scalar(node.type, node.scalar);
     case Kind::position: return kernel_.with_operand(AP_OP_INDEX, node.type, {}, nullptr, access);
-    case Kind::symbol: throw Error(ErrorCode::unsupported, "it needs a value that differs by element");
+    case Kind::symbol:
+      throw Error(ErrorCode::unsupported, "it needs a value that differs by element");
     case Kind::draw: return emit_draw(node, access);
     case Kind::view: return emit_view(node, access);
     case Kind::gather: return gather(*node.input[0], value(*node.input[1], access));
@@ -106,8 +107,8 @@ sdk::Value Fusion::gather(Node& source, sdk::Value index) {
     return kernel_.gather(source.type, index, source.data.get(), 0, source.count());
   }
   if (source.is_view_of_stored() && source.map->is_contiguous()) {
-    return kernel_.gather(source.type, index, source.input[0]->data.get(), source.map->access.offset,
-                          source.count());
+    return kernel_.gather(source.type, index, source.input[0]->data.get(),
+                          source.map->access.offset, source.count());
   }
   return require(source);
 }

@@ -73,7 +73,8 @@ class Scheduler {
         if (fusion.met_refuted()) throw Error(ErrorCode::failed, "a settled value was refuted");
         if (needed.empty() && fusion.fits(0)) return launch(fusion, {});
         if (needed.empty()) needed.push_back(fusion.best_cut());
-        if (needed[0] == nullptr) throw Error(ErrorCode::unsupported, "it is too large for one kernel");
+        if (needed[0] == nullptr)
+          throw Error(ErrorCode::unsupported, "it is too large for one kernel");
       }
       store(std::move(needed));
     }
@@ -167,7 +168,8 @@ bool run_kernel(Graph& graph, Extent count, const std::function<void(Fusion&)>& 
 }
 
 bool is_true_anywhere(Graph& graph, Node& condition) {
-  return run_kernel(graph, condition.count(), [&](Fusion& fusion) { fusion.kernel().flag(fusion.input(condition)); });
+  return run_kernel(graph, condition.count(),
+                    [&](Fusion& fusion) { fusion.kernel().flag(fusion.input(condition)); });
 }
 
 std::string explain(Graph& graph, Node& node) {

@@ -21,7 +21,8 @@ Script::~Script() {
 }
 
 Script::Line Script::add(Entry entry) {
-  if (entries_.size() == max_entries) throw Error(ErrorCode::unsupported, "it is too large for one kernel");
+  if (entries_.size() == max_entries)
+    throw Error(ErrorCode::unsupported, "it is too large for one kernel");
   entries_.push_back(entry);
   if (entry.node != nullptr) Graph::keep(*entry.node);
   return entries_.size() - 1;
@@ -45,14 +46,16 @@ Script::Line Script::add(unsigned opcode, ElementType type, std::initializer_lis
 
 Script::Line Script::value_of(Node& node) {
   for (const Block& block : blocks_) {
-    if (const auto known = block.values.find(node.serial); known != block.values.end()) return known->second;
+    if (const auto known = block.values.find(node.serial); known != block.values.end())
+      return known->second;
   }
   const Line line = emit(node);
   return blocks_.back().values[node.serial] = line;
 }
 
 Script::Line Script::emit(Node& node) {
-  if (node.count() != 1) throw Error(ErrorCode::unsupported, "a ", node.shape, " array is not one number");
+  if (node.count() != 1)
+    throw Error(ErrorCode::unsupported, "a ", node.shape, " array is not one number");
   switch (node.kind) {
     case Kind::symbol: return sdk::from_scalar<std::uint64_t>(node.scalar);
     case Kind::constant: {
@@ -67,7 +70,8 @@ Script::Line Script::emit(Node& node) {
     case Kind::guard: give_up_if(value_of(*node.input[1])); return value_of(*node.input[0]);
     case Kind::apply: {
       Entry entry{node.opcode, node.type};
-      for (std::size_t k = 0; k < node.input_count; ++k) entry.args.at(k) = value_of(*node.input.at(k));
+      for (std::size_t k = 0; k < node.input_count; ++k)
+        entry.args.at(k) = value_of(*node.input.at(k));
       return add(entry);
     }
     case Kind::gather:
@@ -78,7 +82,8 @@ Script::Line Script::emit(Node& node) {
       break;
     default: break;
   }
-  if (node.symbolic || node.guarded) throw Error(ErrorCode::unsupported, "it works on a whole array");
+  if (node.symbolic || node.guarded)
+    throw Error(ErrorCode::unsupported, "it works on a whole array");
   return input(node);
 }
 
@@ -105,8 +110,10 @@ std::vector<bool> Script::needed(std::span<const Output> outputs) const {
     for (Line line = entries_.size(); line-- > 0;) {
       const Entry& entry = entries_[line];
       const sdk::OpcodeInfo opcode = sdk::opcode_info(entry.opcode);
-      if (!opcode.defines_value) is_needed[line] = entry.opcode != AP_OP_ASSIGN || is_needed[entry.args[0]];
-      for (unsigned k = 0; is_needed[line] && k < opcode.arity; ++k) is_needed[entry.args.at(k)] = true;
+      if (!opcode.defines_value)
+        is_needed[line] = entry.opcode != AP_OP_ASSIGN || is_needed[entry.args[0]];
+      for (unsigned k = 0; is_needed[line] && k < opcode.arity; ++k)
+        is_needed[entry.args.at(k)] = true;
     }
   }
   return is_needed;
@@ -121,7 +128,8 @@ bool Script::is_needless_copy(Line line, const std::vector<bool>& is_needed) con
     const Entry& entry = entries_[later];
     const auto args = std::span(entry.args).first(sdk::opcode_info(entry.opcode).arity);
     if (may_have_changed && std::count(args.begin(), args.end(), line) > 0) return false;
-    may_have_changed |= entry.opcode == AP_OP_LOOP || (entry.opcode == AP_OP_ASSIGN && args[0] == entries_[line].args[0]);
+    may_have_changed |= entry.opcode == AP_OP_LOOP ||
+                        (entry.opcode == AP_OP_ASSIGN && args[0] == entries_[line].args[0]);
   }
   return true;
 }
@@ -146,8 +154,11 @@ bool Script::run(Extent count, std::span<const Output> outputs) const {
       for (Line line = 0; line < entries_.size(); ++line) {
         const Entry& entry = entries_[line];
         if (!is_needed[line] || entry.comes_first != first) continue;
-        const bool is_output = std::any_of(outputs.begin(), outputs.end(), [&](const Output& output) { return output.value == line; });
-        values[line] = !is_output && is_needless_copy(line, is_needed) ? values[entry.args[0]] : write(entry);
+        const bool is_output =
+            std::any_of(outputs.begin(), outputs.end(),
+                        [&](const Output& output) { return output.value == line; });
+        values[line] =
+            !is_output && is_needless_copy(line, is_needed) ? values[entry.args[0]] : write(entry);
       }
     }
     if (has_failed_) kernel.flag(values[*has_failed_]);

@@ -48,7 +48,7 @@ class Script {
   };
   struct Block {
     bool is_loop = false;
-    std::size_t failures = 0;  // when it was opened
+    std::size_t failures = 0;                   // when it was opened
     std::map<std::uint64_t, Line> values = {};  // by the serial of their nodes
   };
 

@@ -17,7 +17,8 @@ void compress(const Job& job, const Source& source) {
   std::vector<std::int64_t> starts(chunks + 1);
   parallel_for(job.threads, chunks, [&](std::int64_t k) {
     std::uint16_t trues = 0;
-    for (std::int64_t at = k * chunk, end = std::min(at + chunk, count); at < end; ++at) trues += mask[at];
+    for (std::int64_t at = k * chunk, end = std::min(at + chunk, count); at < end; ++at)
+      trues += mask[at];
     starts[k + 1] = trues;
   });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());

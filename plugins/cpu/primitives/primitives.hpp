@@ -33,7 +33,9 @@ struct Job {
   std::int64_t length(std::size_t slot) const {
     return static_cast<std::int64_t>(arguments.operands[slot].length);
   }
-  std::int64_t extent(unsigned axis) const { return static_cast<std::int64_t>(arguments.extents[axis]); }
+  std::int64_t extent(unsigned axis) const {
+    return static_cast<std::int64_t>(arguments.extents[axis]);
+  }
 };
 
 using Task = void (*)(const Job&);

@@ -29,7 +29,8 @@ void scan(const Job& job) {
     T* y = job.output<T>() + first;
     if (inner == 1) {
       Total total = y[0] = x[0];
-      for (std::int64_t n = 1; n < length; ++n) y[n] = static_cast<T>(total = F::combine(total, Total{x[n]}));
+      for (std::int64_t n = 1; n < length; ++n)
+        y[n] = static_cast<T>(total = F::combine(total, Total{x[n]}));
       return;
     }
     std::array<Total, lines_per_band> totals;

@@ -14,7 +14,8 @@ void scatter(const Job& job, const Combine& combine) {
   const std::int64_t count = job.extent(0);
   const int pieces = job.primitive.mode == AP_SCATTER_DISTINCT ? job.threads : 1;
   parallel_for(pieces, pieces, [=](std::int64_t piece) {
-    for (std::int64_t k = count * piece / pieces, end = count * (piece + 1) / pieces; k < end; ++k) {
+    for (std::int64_t k = count * piece / pieces, end = count * (piece + 1) / pieces; k < end;
+         ++k) {
       if (indices[k] < room) output[indices[k]] = combine(output[indices[k]], input[k]);
     }
   });
@@ -34,7 +35,8 @@ void accumulate(const Job& job) {
 
 Task find_scatter(const sdk::Primitive& primitive) {
   if (sdk::is_fold(primitive.mode)) {
-    return with_fold<Task>(primitive.mode, primitive.type, []<class F>(F) { return accumulate<F>; });
+    return with_fold<Task>(primitive.mode, primitive.type,
+                           []<class F>(F) { return accumulate<F>; });
   }
   return with_element<Task>(primitive.type, []<class T>(T) { return replace<T>; });
 }

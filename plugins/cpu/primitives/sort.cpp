@@ -29,7 +29,8 @@ constexpr Word low_bits(int count) { return (Word{1} << count) - 1; }
 // Fills `words` with `word_at(k)` in sorted order, and calls `finish` on each bucket of them. Each
 // thread takes one bucket. Words that differ only in `ignored` bits share a bucket.
 template <class WordAt, class Finish>
-void sort_in_buckets(int threads, Words words, Word ignored, const WordAt& word_at, const Finish& finish) {
+void sort_in_buckets(int threads, Words words, Word ignored, const WordAt& word_at,
+                     const Finish& finish) {
   const std::int64_t count = std::ssize(words);
   const int buckets = std::min(threads, max_buckets);
   if (buckets == 1) {
@@ -40,7 +41,8 @@ void sort_in_buckets(int threads, Words words, Word ignored, const WordAt& word_
 
   constexpr int samples_per_bucket = 512;
   std::vector<Word> limits(samples_per_bucket * buckets);
-  for (Word k = 0; k < limits.size(); ++k) limits[k] = word_at(k * 0x9E3779B97F4A7C15 % count) & ~ignored;
+  for (Word k = 0; k < limits.size(); ++k)
+    limits[k] = word_at(k * 0x9E3779B97F4A7C15 % count) & ~ignored;
   sort_words(limits);
   for (int k = 1; k < buckets; ++k) limits[k] = limits[k * samples_per_bucket];
 
@@ -48,10 +50,12 @@ void sort_in_buckets(int threads, Words words, Word ignored, const WordAt& word_
   const auto deal = [&](auto take) {
     parallel_for(buckets, buckets, [&](std::int64_t piece) {
       auto next = places[piece];
-      for (std::int64_t k = count * piece / buckets, end = count * (piece + 1) / buckets; k < end; ++k) {
+      for (std::int64_t k = count * piece / buckets, end = count * (piece + 1) / buckets; k < end;
+           ++k) {
         const Word word = word_at(k);
         int bucket = 0;
-        for (int limit = 1; limit < buckets; ++limit) bucket += static_cast<int>(word >= limits[limit]);
+        for (int limit = 1; limit < buckets; ++limit)
+          bucket += static_cast<int>(word >= limits[limit]);
         take(next[bucket]++, word);
       }
       places[piece] = next;
@@ -95,7 +99,8 @@ class Ordering {
     Word least = ~Word{0};
     Word most = 0;
     Word changes = 0;
-    const auto take = [keys = keys_, first = keys_[0]](std::int64_t k, Word& low, Word& high, Word& changed) {
+    const auto take = [keys = keys_, first = keys_[0]](std::int64_t k, Word& low, Word& high,
+                                                       Word& changed) {
       low = std::min(low, keys[k]);
       high = std::max(high, keys[k]);
       changed |= keys[k] ^ first;
@@ -103,7 +108,11 @@ class Ordering {
     if (threads == 1) {
       for (std::int64_t k = 0; k < count; ++k) take(k, least, most, changes);
     } else {
-#pragma omp parallel for num_threads(threads) reduction(min : least) reduction(max : most) reduction(| : changes)
+#pragma omp parallel for num_threads(threads) reduction(min                        \
+                                                        : least) reduction(max     \
+                                                                           : most) \
+    reduction(|                                                                    \
+              : changes)
       for (std::int64_t k = 0; k < count; ++k) take(k, least, most, changes);
     }
     least_ = least;
@@ -122,8 +131,9 @@ class Ordering {
   void break_ties(Words words, int shift) const {
     if (shift == lowest_bit_) return;
     for (auto first = words.begin(); first != words.end();) {
-      const auto last = std::find_if(first + 1, words.end(),
-                                     [&](Word word) { return (word ^ *first) > low_bits(position_bits_); });
+      const auto last = std::find_if(first + 1, words.end(), [&](Word word) {
+        return (word ^ *first) > low_bits(position_bits_);
+      });
       const Words run(std::exchange(first, last), last);
       if (run.size() == 1) continue;
       for (Word& word : run) word = word_at(word & low_bits(position_bits_), next_shift(shift));
@@ -151,8 +161,9 @@ void sort_values(int threads, SortKeys<T> keys, Words words, T* sorted) {
   if constexpr (std::is_floating_point_v<T>) {
     // Their keys have lost the signs of zeros and the payloads of NaNs.
     for (const T special : {T{0}, std::numeric_limits<T>::quiet_NaN()}) {
-      const auto [first, last] = std::equal_range(sorted, sorted + words.size(), special,
-                                                  [&](T a, T b) { return keys.key_of(a) < keys.key_of(b); });
+      const auto [first, last] =
+          std::equal_range(sorted, sorted + words.size(), special,
+                           [&](T a, T b) { return keys.key_of(a) < keys.key_of(b); });
       const T* from = keys.elements;
       for (T* to = first; to != last; ++from) {
         *to = *from;
@@ -168,10 +179,12 @@ void sort(const Job& job) {
   const std::int64_t segments = job.extent(1);
   const bool shares_segments = segments >= job.threads || length < 4096;
   const bool gives_order = job.primitive.has(AP_SORT_ORDER);
-  Word* words = gives_order || sizeof(T) == sizeof(Word) ? job.output<Word>() : reinterpret_cast<Word*>(job.workspace);
+  Word* words = gives_order || sizeof(T) == sizeof(Word) ? job.output<Word>()
+                                                         : reinterpret_cast<Word*>(job.workspace);
   parallel_for(shares_segments ? job.threads : 1, segments, [&](std::int64_t segment) {
     const std::int64_t start = segment * length;
-    const SortKeys<T> keys{job.input<T>() + start, job.primitive.has(AP_SORT_DESCENDING) ? ~Word{0} : 0};
+    const SortKeys<T> keys{job.input<T>() + start,
+                           job.primitive.has(AP_SORT_DESCENDING) ? ~Word{0} : 0};
     const int threads = shares_segments ? 1 : job.threads;
     if (gives_order) {
       Ordering<T>(keys, length).write(threads, Words(words + start, length));

@@ -20,7 +20,8 @@ struct SortKeys {
 
   std::uint64_t key_of(T x) const {
     if constexpr (std::is_floating_point_v<T>) {
-      const auto bits = std::bit_cast<Bits>(std::isnan(x) ? std::numeric_limits<T>::quiet_NaN() : x);
+      const auto bits =
+          std::bit_cast<Bits>(std::isnan(x) ? std::numeric_limits<T>::quiet_NaN() : x);
       const std::int64_t size = bits & std::numeric_limits<Bits>::max();
       return static_cast<std::uint64_t>(bits < 0 ? -size : size) ^ top ^ flip;
     } else {

@@ -9,7 +9,8 @@ namespace arrayport::kernels {
 
 // Compiled kernels, one to a file. Whatever goes wrong here costs only a compilation.
 //
-// A file is a line with a checksum, and then the whole key and the binary, which the checksum covers.
+// A file is a line with a checksum, and then the whole key and the binary, which the checksum
+// covers.
 class DiskCache {
  public:
   // An empty `cache_dir` keeps nothing.

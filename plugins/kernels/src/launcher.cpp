@@ -17,7 +17,8 @@ std::string source_of(const Recipe& recipe, const Target& target) {
   for (const auto& [name, value] : recipe.macros) {
     source.append("#define ").append(name).append(" ").append(std::to_string(value)).append("\n");
   }
-  source += source_file(target.dialect == Dialect::cuda ? "dialects/cuda.cl" : "dialects/opencl.cl");
+  source +=
+      source_file(target.dialect == Dialect::cuda ? "dialects/cuda.cl" : "dialects/opencl.cl");
   const std::string code = expand(recipe.name, recipe.bindings);
   return source + definitions_for(code, target.has_f64) + code;
 }

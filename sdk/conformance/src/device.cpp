@@ -20,8 +20,8 @@ void Device::attempt(std::string_view what, const std::function<ap_status(ap_err
     throw Error(ErrorCode::failed, what, ": the status ", status, " came with no message");
   }
   const bool may_decline = what == "prepare" || what == "describe";
-  throw Error(status == AP_UNSUPPORTED && !may_decline ? ErrorCode::failed : ErrorCode{status}, what,
-              ": ", message.substr(0, message.find('\n')));
+  throw Error(status == AP_UNSUPPORTED && !may_decline ? ErrorCode::failed : ErrorCode{status},
+              what, ": ", message.substr(0, message.find('\n')));
 }
 
 Device::Device(const ap_provider& provider, const Settings& settings) : table_(provider) {
@@ -63,8 +63,9 @@ void Device::write(ap_buffer* buffer, std::uint64_t offset, std::span<const std:
 
 Bytes Device::read(ap_buffer* buffer, std::uint64_t offset, std::uint64_t size) {
   Bytes bytes(size);
-  attempt("read",
-          [&](ap_error* e) { return table_.read(context(), buffer, offset, bytes.data(), size, e); });
+  attempt("read", [&](ap_error* e) {
+    return table_.read(context(), buffer, offset, bytes.data(), size, e);
+  });
   return bytes;
 }
 
@@ -83,8 +84,10 @@ Owned<ap_plan> Device::prepare(const char* name, const void* parameters) {
   return plan;
 }
 
-ap_plan* Device::plan_for(const char* name, const void* parameters, std::span<const std::byte> key) {
-  Owned<ap_plan>& plan = plans_[name + std::string(reinterpret_cast<const char*>(key.data()), key.size())];
+ap_plan* Device::plan_for(const char* name, const void* parameters,
+                          std::span<const std::byte> key) {
+  Owned<ap_plan>& plan =
+      plans_[name + std::string(reinterpret_cast<const char*>(key.data()), key.size())];
   if (!plan) plan = prepare(name, parameters);
   return plan.get();
 }

@@ -30,7 +30,8 @@ class Device {
 
   template <class Table>
   const Table* extension(const char* name) const {
-    return table_.extension != nullptr ? static_cast<const Table*>(table_.extension(name)) : nullptr;
+    return table_.extension != nullptr ? static_cast<const Table*>(table_.extension(name))
+                                       : nullptr;
   }
 
   Owned<ap_buffer> alloc(std::uint64_t size);

@@ -16,7 +16,8 @@ bool is_wanted(const Kit& kit, std::span<const Case> cases, std::span<const Scen
 }
 
 // Returns how many of the cases it took.
-std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene, std::span<const Scene> scenes) {
+std::size_t run_some(Kit& kit, std::span<const Case> cases, const Scene& scene,
+                     std::span<const Scene> scenes) {
   const ap_device_info& limits = kit.device.info();
   Pack pack(scene);
   std::vector<std::string> names;
@@ -71,13 +72,15 @@ Pack::Pack(const Scene& scene)
 
 Operand Pack::laid_out(ElementType type, bool is_output, std::size_t first_axis) const {
   const Extents& extents = trial.extents;
-  const bool is_transposed = layout_ == (is_output ? Layout::transposed_output : Layout::transposed);
+  const bool is_transposed =
+      layout_ == (is_output ? Layout::transposed_output : Layout::transposed);
   std::vector<std::int64_t> strides(extents.size());
   std::int64_t stride = layout_ == Layout::strided ? 3 : layout_ == Layout::reversed ? -1 : 1;
   for (std::size_t k = first_axis; k < extents.size(); ++k) {
     const std::size_t axis = is_transposed ? extents.size() - 1 - k + first_axis : k;
     strides[axis] = stride;
-    stride = stride * static_cast<std::int64_t>(extents[axis]) + (layout_ == Layout::offset ? 1 : 0);
+    stride =
+        stride * static_cast<std::int64_t>(extents[axis]) + (layout_ == Layout::offset ? 1 : 0);
   }
   if (layout_ == Layout::broadcast && !is_output) strides[loads_.size() % strides.size()] = 0;
   return {type, extents, strides, layout_ == Layout::offset ? (is_output ? 3 : 1) : 0};

@@ -17,12 +17,12 @@ enum class Layout : std::uint8_t {
   offset,
   strided,
   reversed,
-  broadcast,          // inputs stand still along an axis
-  transposed,         // inputs have their last axis first
+  broadcast,   // inputs stand still along an axis
+  transposed,  // inputs have their last axis first
   transposed_output,
 };
-inline constexpr std::array layouts{Layout::contiguous, Layout::offset,     Layout::strided,
-                                    Layout::reversed,   Layout::broadcast,  Layout::transposed,
+inline constexpr std::array layouts{Layout::contiguous,       Layout::offset,    Layout::strided,
+                                    Layout::reversed,         Layout::broadcast, Layout::transposed,
                                     Layout::transposed_output};
 
 struct Scene {

@@ -16,14 +16,36 @@ template <class T>
 T special(std::uint64_t k) {
   using Limits = std::numeric_limits<T>;
   if constexpr (reference::Real<T>) {
-    const std::array<T, special_count> values{
-        0, -T{0}, 1, -1, 0.5, -0.5, 2, -2.5, 3, T(0.1), T(0.3), 255.5, -128.5, T(1e-9), 0x1p31, 0x1p63,
-        -0x1p63, T{0.5} - Limits::epsilon() / 4, Limits::min(), Limits::denorm_min(), Limits::max(),
-        Limits::lowest(), Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
+    const std::array<T, special_count> values{0,
+                                              -T{0},
+                                              1,
+                                              -1,
+                                              0.5,
+                                              -0.5,
+                                              2,
+                                              -2.5,
+                                              3,
+                                              T(0.1),
+                                              T(0.3),
+                                              255.5,
+                                              -128.5,
+                                              T(1e-9),
+                                              0x1p31,
+                                              0x1p63,
+                                              -0x1p63,
+                                              T{0.5} - Limits::epsilon() / 4,
+                                              Limits::min(),
+                                              Limits::denorm_min(),
+                                              Limits::max(),
+                                              Limits::lowest(),
+                                              Limits::infinity(),
+                                              -Limits::infinity(),
+                                              Limits::quiet_NaN()};
     return values.at(k);
   } else {
-    const std::array<T, 6> edges{Limits::min(),        Limits::max(),        T(Limits::min() + 1),
-                                 T(Limits::max() - 1), T(Limits::max() / 2), T(Limits::max() / 2 + 1)};
+    const std::array<T, 6> edges{Limits::min(),        Limits::max(),
+                                 T(Limits::min() + 1), T(Limits::max() - 1),
+                                 T(Limits::max() / 2), T(Limits::max() / 2 + 1)};
     return k < edges.size() ? edges.at(k) : static_cast<T>(static_cast<int>(k) - 15);
   }
 }

@@ -63,7 +63,8 @@ std::string difference(const Operand& operand, const Bytes& actual, const Bytes&
 
 std::string text_of(const Extents& extents) {
   std::string text;
-  for (const std::uint64_t extent : extents) text += (text.empty() ? "" : "x") + std::to_string(extent);
+  for (const std::uint64_t extent : extents)
+    text += (text.empty() ? "" : "x") + std::to_string(extent);
   return text;
 }
 
@@ -97,7 +98,8 @@ std::vector<std::string> Trial::run(Device& device, ap_plan* plan,
     buffers.push_back(operand.bytes.empty() ? nullptr : device.upload(operand.bytes));
     expected.push_back(operand.bytes);
     on_device.emplace_back(operand.geometry).buffer = buffers[owner].get();
-    on_host.emplace_back(operand.geometry).buffer = reinterpret_cast<ap_buffer*>(expected[owner].data());
+    on_host.emplace_back(operand.geometry).buffer =
+        reinterpret_cast<ap_buffer*>(expected[owner].data());
   }
   ap_arguments arguments{sizeof arguments,
                          static_cast<std::uint32_t>(extents.size()),

@@ -16,7 +16,7 @@ std::string text_of(const Extents& extents);
 
 // By default, the same bits. One NaN is as good as another.
 struct Tolerance {
-  double ulps = 0;            // of the result's magnitude
+  double ulps = 0;             // of the result's magnitude
   double least_magnitude = 0;  // near a root, the error is relative to this instead
   bool any_zero = false;       // whatever its sign
   bool nan_is_unspecified = false;

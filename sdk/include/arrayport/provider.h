@@ -106,7 +106,8 @@ enum {
   /* Folds, in `reduce` only and outside every block. Each combines a over the reduced axes and
      writes operand `slot`, whose strides along those axes are 0. Results do not depend on timing or
      thread count. Products and integer sums combine in the order of the points (axis 0 fastest),
-     since overflow and saturation depend on it. The error of a floating sum grows no faster than that of blocked or pairwise summation. */
+     since overflow and saturation depend on it. The error of a floating sum grows no faster than
+     that of blocked or pairwise summation. */
   AP_OP_FOLD_SUM = 17,     /* not logical */
   AP_OP_FOLD_PRODUCT = 18, /* not logical */
   AP_OP_FOLD_MINIMUM = 19, /* not complex; NaN only if every element is NaN */

@@ -55,4 +55,7 @@ end
 function result = evaluated(D, line, A, N, r, c)
   [A, N, r, c] = deal(D(A), D(N), D(r), D(c));
   eval(['result = ', line, ';']);
+  first = ifelse(iscell(result), result, {result}){1};
+  is_question = ~isempty(regexp(line, '^(is(sorted|equal)|nnz)', 'once'));
+  assert(isgpuarray(first) == (isgpuarray(A) && ~is_question), 'the result is in the wrong place');
 end

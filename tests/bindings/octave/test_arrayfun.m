@@ -160,7 +160,7 @@ function count = escape_count(re, im)
 end
 
 function a_loop_is_one_launch()
-  [re, im] = meshgrid(gpuArray([-2:0.125:1]), gpuArray([-1:0.125:1]));
+  [re, im] = meshgrid(gpuArray(-2:0.125:1), gpuArray(-1:0.125:1));
   wait(gpuDevice());
   arrayport('reset-stats');
   counts = arrayfun(@escape_count, re, im);

@@ -60,9 +60,9 @@ TEST(Cuda, RetriesAnAllocationAfterFreeingWhatItCan) {
 TEST(Cuda, ReportsEachFailedCallAndLeaksNothing) {
   for (const char* function :
        {"cuDevicePrimaryCtxRetain", "cuStreamCreate", "cuMemPoolCreate", "cuMemPoolSetAttribute",
-        "cuMemAllocFromPoolAsync", "cuMemHostAlloc", "cuEventCreate", "cuEventRecord", "cuEventSynchronize",
-        "cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync", "cuMemsetD8Async", "cuModuleLoadData",
-        "cuModuleGetFunction", "cuLaunchKernel"}) {
+        "cuMemAllocFromPoolAsync", "cuMemHostAlloc", "cuEventCreate", "cuEventRecord",
+        "cuEventSynchronize", "cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync", "cuMemsetD8Async",
+        "cuModuleLoadData", "cuModuleGetFunction", "cuLaunchKernel"}) {
     SCOPED_TRACE(function);
     const int objects = cuda_double_counts().objects;
     {
@@ -99,7 +99,8 @@ TEST(Cuda, ReportsAFaultInAQueuedKernelAsALostDevice) {
   const Array x = sevens(runtime) + 1;
   evaluate(x);
   cuda_double_fault();
-  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }), HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
+  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }),
+              HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
 }
 
 }  // namespace

@@ -1,0 +1,1 @@
+arrayport_add_gtest(kernels SOURCES engine_test.cpp LIBRARIES arrayport::kernels)

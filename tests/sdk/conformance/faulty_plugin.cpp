@@ -29,15 +29,18 @@ class FaultyDevice {
   static constexpr std::uint64_t memory = 1 << 30;
 
   static std::vector<ap_device_info> describe() {
-    return {{0, AP_DEVICE_OTHER, "Faulty", "", memory, memory, (1U << AP_ELEMENT_TYPE_COUNT) - 1, 1, 0, 0}};
+    return {{0, AP_DEVICE_OTHER, "Faulty", "", memory, memory, (1U << AP_ELEMENT_TYPE_COUNT) - 1, 1,
+             0, 0}};
   }
 
-  FaultyDevice(const ap_open_options& options, sdk::Client /*client*/) : options_(options.options_json) {
+  FaultyDevice(const ap_open_options& options, sdk::Client /*client*/)
+      : options_(options.options_json) {
     if (options_ != "{}" && !has("fault")) throw Error(ErrorCode::invalid, "unknown option");
   }
 
   std::unique_ptr<Buffer> alloc(std::uint64_t size) const {
-    if (size > memory) throw Error(has("wrong-status") ? ErrorCode::failed : ErrorCode::out_of_memory, "too large");
+    if (size > memory)
+      throw Error(has("wrong-status") ? ErrorCode::failed : ErrorCode::out_of_memory, "too large");
     return std::make_unique<Buffer>(size + 16);  // so that writing past the end does not crash
   }
   static void write(Buffer& buffer, std::uint64_t offset, const void* source, std::uint64_t size) {
@@ -51,35 +54,44 @@ class FaultyDevice {
   std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) const {
     if (has("declines-everything")) return nullptr;
     if (has("hidden-workspace")) sizes.device_bytes = 1;
-    if (const auto primitive = sdk::primitive_of(operation)) return std::make_unique<Plan>(Plan{{}, primitive, {}});
+    if (const auto primitive = sdk::primitive_of(operation))
+      return std::make_unique<Plan>(Plan{{}, primitive, {}});
     const ap_program* program = sdk::program_of(operation);
     if (program == nullptr) return nullptr;
     sdk::check_program(*program);
     const auto code = sdk::instructions_of(*program);
-    const auto is_sine = [](const ap_instruction& instruction) { return instruction.opcode == AP_OP_sin; };
+    const auto is_sine = [](const ap_instruction& instruction) {
+      return instruction.opcode == AP_OP_sin;
+    };
     if (has("declines-sine") && std::any_of(code.begin(), code.end(), is_sine)) return nullptr;
     return std::make_unique<Plan>(Plan{{code.begin(), code.end()}, {}, {}});
   }
 
   void run(Plan& plan, ap_arguments arguments) const {
-    std::vector<ap_operand> operands(arguments.operands, arguments.operands + arguments.operand_count);
+    std::vector<ap_operand> operands(arguments.operands,
+                                     arguments.operands + arguments.operand_count);
     arguments.operands = operands.data();
     for (ap_operand& operand : operands) {
-      if (operand.buffer != nullptr) operand.buffer = reinterpret_cast<ap_buffer*>(sdk::buffer_of<Buffer>(operand).data());
+      if (operand.buffer != nullptr)
+        operand.buffer = reinterpret_cast<ap_buffer*>(sdk::buffer_of<Buffer>(operand).data());
       if (has("ignored-stride") && operand.strides[0] > 1) operand.strides[0] = 1;
     }
     if (plan.primitive) return run_primitive(*plan.primitive, arguments);
 
     if (has("off-by-one") && arguments.extents[0] > 1) --arguments.extents[0];
     if (has("write-past-the-end") && arguments.rank == 1) ++arguments.extents[0];
-    if (plan.first_scalars.empty()) plan.first_scalars.assign(arguments.scalars, arguments.scalars + arguments.scalar_count);
+    if (plan.first_scalars.empty())
+      plan.first_scalars.assign(arguments.scalars, arguments.scalars + arguments.scalar_count);
     if (has("stale-cache")) arguments.scalars = plan.first_scalars.data();
-    run_program({sizeof(ap_program), static_cast<std::uint32_t>(plan.code.size()), plan.code.data(), 0, 0},
-                arguments, has("wrapping-integers") ? wrapping : evaluate);
+    run_program(
+        {sizeof(ap_program), static_cast<std::uint32_t>(plan.code.size()), plan.code.data(), 0, 0},
+        arguments, has("wrapping-integers") ? wrapping : evaluate);
   }
 
  private:
-  bool has(const std::string& word) const { return options_.find('"' + word + '"') != std::string::npos; }
+  bool has(const std::string& word) const {
+    return options_.find('"' + word + '"') != std::string::npos;
+  }
 
   std::string options_;
 };

@@ -1,6 +1,6 @@
 // Functions: those that are followed, those that are run, and those that cannot be in a kernel.
-#include <octave/octave-config.h>
 #include <octave/interpreter.h>
+#include <octave/octave-config.h>
 #include <octave/ov-fcn-handle.h>
 
 #include <algorithm>
@@ -33,18 +33,22 @@ bool is_among(const std::string& name, const char* names) {
 octave_value sample_of(const octave_value& value) {
   if (!is_gpu(value) || value.numel() != 1) return value;
   const ElementType type = Trace::type_of(to_array(value));
-  return call_by_name(class_of(type), is_complex(type) ? octave_value(Complex(0, 1)) : octave_value(1.0))(0);
+  return call_by_name(class_of(type),
+                      is_complex(type) ? octave_value(Complex(0, 1)) : octave_value(1.0))(0);
 }
 
-octave_value draw(Compilation& compilation, const std::string& name, const octave_value_list& arguments) {
+octave_value draw(Compilation& compilation, const std::string& name,
+                  const octave_value_list& arguments) {
   if (compilation.loops_deep > 0) decline(name, " in a loop has no device form");
   const octave_value sample = call_by_name("zeros", arguments)(0);
   const auto stream = name == "rand" ? uniform : normal;
-  return wrap(compilation.trace.element_of(stream(runtime(), to_number(sample).part_type(), compilation.shape)));
+  return wrap(compilation.trace.element_of(
+      stream(runtime(), to_number(sample).part_type(), compilation.shape)));
 }
 
-octave_value_list follow(Compilation& compilation, octave_user_function& function, const octave_value& workspace,
-                         const octave_value_list& arguments, int outputs) {
+octave_value_list follow(Compilation& compilation, octave_user_function& function,
+                         const octave_value& workspace, const octave_value_list& arguments,
+                         int outputs) {
   if (++compilation.calls_deep > max_calls_deep) decline("recursion has no device form");
   const std::string place = compilation.place;
   Frame frame(compilation, function);
@@ -57,10 +61,13 @@ octave_value_list follow(Compilation& compilation, octave_user_function& functio
 
 }  // namespace
 
-octave_value_list call_named(Compilation& compilation, const std::string& name, const octave::symbol_scope& scope,
-                             const octave_value_list& arguments, int outputs) {
-  const octave_value function = octave::interpreter::the_interpreter()->get_symbol_table().find_function(name, ovl(), scope);
-  if (is_user_function(function)) return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
+octave_value_list call_named(Compilation& compilation, const std::string& name,
+                             const octave::symbol_scope& scope, const octave_value_list& arguments,
+                             int outputs) {
+  const octave_value function =
+      octave::interpreter::the_interpreter()->get_symbol_table().find_function(name, ovl(), scope);
+  if (is_user_function(function))
+    return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
 
   if (name == "error" || name == "print_usage") {
     compilation.trace.give_up_if(constant(runtime(), true));
@@ -68,7 +75,8 @@ octave_value_list call_named(Compilation& compilation, const std::string& name, 
   }
   if (name == "rand" || name == "randn") return draw(compilation, name, arguments);
   if (name == "feval" && !arguments.empty() && arguments(0).is_function_handle()) {
-    return call_handle(compilation, arguments(0), arguments.slice(1, arguments.length() - 1), outputs);
+    return call_handle(compilation, arguments(0), arguments.slice(1, arguments.length() - 1),
+                       outputs);
   }
   if (is_among(name, queries)) {
     octave_value_list samples = arguments;
@@ -76,7 +84,8 @@ octave_value_list call_named(Compilation& compilation, const std::string& name, 
     return call_by_name(name, samples, outputs);
   }
 
-  const bool is_pure = catalogue().contains(name) && !name.starts_with("rand") && name != "arrayfun" && name != "bsxfun";
+  const bool is_pure = catalogue().contains(name) && !name.starts_with("rand") &&
+                       name != "arrayfun" && name != "bsxfun";
   if (function.is_user_function() && (!is_pure || (any_gpu(arguments) && !has_method(name)))) {
     return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
   }
@@ -93,7 +102,8 @@ octave_value_list call_handle(Compilation& compilation, const octave_value& hand
   octave_fcn_handle& target = *handle.fcn_handle_value();
   const octave_value function = target.fcn_val();
   if (target.is_anonymous() || is_user_function(function)) {
-    return follow(compilation, *function.user_function_value(), target.workspace(), arguments, outputs);
+    return follow(compilation, *function.user_function_value(), target.workspace(), arguments,
+                  outputs);
   }
   return call_named(compilation, target.fcn_name(), {}, arguments, outputs);
 }
@@ -117,7 +127,8 @@ octave_value_list Frame::run(const octave_value_list& arguments, int outputs) {
   argument_count_ = static_cast<int>(arguments.length());
   output_count_ = outputs;
   note_line(function_.beginning_line());
-  if (function_.takes_varargs() || function_.takes_var_return()) decline("varargin and varargout have no device form");
+  if (function_.takes_varargs() || function_.takes_var_return())
+    decline("varargin and varargout have no device form");
   int position = 0;
   if (octave::tree_parameter_list* parameters = function_.parameter_list()) {
     for (octave::tree_decl_elt* parameter : *parameters) {
@@ -142,11 +153,13 @@ octave_value_list Frame::run(const octave_value_list& arguments, int outputs) {
   names.resize(std::min<std::size_t>(names.size(), std::max(outputs, 1)));
   const Survey survey(function_.body());
   if (function_.is_nested_function() &&
-      std::any_of(survey.assigned.begin(), survey.assigned.end(), [&](const std::string& name) { return captured_.contains(name); })) {
+      std::any_of(survey.assigned.begin(), survey.assigned.end(),
+                  [&](const std::string& name) { return captured_.contains(name); })) {
     decline("a nested function assigns to a variable that it shares");
   }
   if (survey.returns) {
-    in_loop(Exit::function, {names.begin(), names.end()}, [&] { return execute(function_.body()) && jump(Exit::function); });
+    in_loop(Exit::function, {names.begin(), names.end()},
+            [&] { return execute(function_.body()) && jump(Exit::function); });
   } else {
     execute(function_.body());
   }

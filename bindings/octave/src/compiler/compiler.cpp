@@ -10,10 +10,12 @@
 namespace arrayport::binding {
 namespace {
 
-std::vector<Array> follow(Compilation& compilation, const octave_value& function, std::span<const Array> inputs, int outputs) {
+std::vector<Array> follow(Compilation& compilation, const octave_value& function,
+                          std::span<const Array> inputs, int outputs) {
   octave_value_list elements;
   for (const Array& input : inputs) elements.append(wrap(compilation.trace.element_of(input)));
-  const octave_value handle = function.is_string() ? call_by_name("str2func", function)(0) : function;
+  const octave_value handle =
+      function.is_string() ? call_by_name("str2func", function)(0) : function;
   const octave_value_list values = call_handle(compilation, handle, elements, outputs);
   std::vector<Array> results;
   for (int k = 0; k < outputs; ++k) {
@@ -27,12 +29,14 @@ std::vector<Array> follow(Compilation& compilation, const octave_value& function
 }  // namespace
 
 Array to_number(const octave_value& value) {
-  if (!is_number(value)) decline("a ", value.dims().str(), ' ', value.class_name(), " stands for one number");
+  if (!is_number(value))
+    decline("a ", value.dims().str(), ' ', value.class_name(), " stands for one number");
   return to_array(value);
 }
 
 bool is_number(const octave_value& value) {
-  return value.is_defined() && (value.isnumeric() || value.islogical()) && value.numel() == 1 && !value.issparse();
+  return value.is_defined() && (value.isnumeric() || value.islogical()) && value.numel() == 1 &&
+         !value.issparse();
 }
 
 std::vector<Array> run_on_each_element(const octave_value& function, std::span<const Array> inputs,

@@ -14,7 +14,8 @@ Node* as(octave::tree_expression& expression) {
 }
 
 // A gpuArray that is more than one number can only be indexed.
-octave_value binary(octave_value::binary_op operation, const octave_value& a, const octave_value& b) {
+octave_value binary(octave_value::binary_op operation, const octave_value& a,
+                    const octave_value& b) {
   if (is_gpu(a) || is_gpu(b)) {
     to_number(a);
     to_number(b);
@@ -30,7 +31,8 @@ octave_value first_of(const octave_value_list& values) {
 }  // namespace
 
 Array truth_of(const octave_value& condition) {
-  return is_gpu(condition) ? cast(to_number(condition), ElementType::logical) : constant(runtime(), condition.is_true());
+  return is_gpu(condition) ? cast(to_number(condition), ElementType::logical)
+                           : constant(runtime(), condition.is_true());
 }
 
 // A captured gpuArray of one element becomes a symbol.
@@ -39,14 +41,17 @@ octave_value Frame::admitted(const octave_value& value) {
   return wrap(trace_.element_of(to_array(value)));
 }
 
-octave_value Frame::evaluate(octave::tree_expression& expression) { return first_of(evaluate(expression, 1)); }
+octave_value Frame::evaluate(octave::tree_expression& expression) {
+  return first_of(evaluate(expression, 1));
+}
 
 octave_value_list Frame::evaluate(octave::tree_expression& expression, int outputs) {
   using namespace octave;
   if (auto* literal = as<tree_constant>(expression)) return literal->value();
   if (auto* name = as<tree_identifier>(expression)) {
     if (name->name() == "end" && !ends_.empty()) return octave_value(ends_.back());
-    return variables_.has(name->name()) ? ovl(variables_.get(name->name())) : evaluate_name(name->name(), ovl(), outputs);
+    return variables_.has(name->name()) ? ovl(variables_.get(name->name()))
+                                        : evaluate_name(name->name(), ovl(), outputs);
   }
   if (auto* index = as<tree_index_expression>(expression)) return evaluate_index(*index, outputs);
   if (auto* boolean = as<tree_boolean_expression>(expression)) return evaluate_boolean(*boolean);
@@ -58,27 +63,33 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
     const octave_value operand = evaluate(*operation->operand());
     if (is_gpu(operand)) to_number(operand);
     const octave_value::unary_op code = operation->op_type();
-    if (code != octave_value::op_incr && code != octave_value::op_decr) return unary_op(code, operand);
-    const octave_value stepped = binary(octave_value::op_add, operand, code == octave_value::op_incr ? 1.0 : -1.0);
+    if (code != octave_value::op_incr && code != octave_value::op_decr)
+      return unary_op(code, operand);
+    const octave_value stepped =
+        binary(octave_value::op_add, operand, code == octave_value::op_incr ? 1.0 : -1.0);
     assign(*operation->operand(), stepped);
     return as<tree_prefix_expression>(expression) != nullptr ? stepped : operand;
   }
   if (auto* assignment = as<tree_simple_assignment>(expression)) {
     octave_value value = evaluate(*assignment->right_hand_side());
     if (assignment->op_type() != octave_value::op_asn_eq) {
-      value = binary(octave_value::assign_op_to_binary_op(assignment->op_type()), evaluate(*assignment->left_hand_side()), value);
+      value = binary(octave_value::assign_op_to_binary_op(assignment->op_type()),
+                     evaluate(*assignment->left_hand_side()), value);
     }
     assign(*assignment->left_hand_side(), value);
     return value;
   }
   if (auto* assignment = as<tree_multi_assignment>(expression)) {
     octave::tree_argument_list& targets = *assignment->left_hand_side();
-    octave_value_list values = evaluate(*assignment->right_hand_side(), static_cast<int>(targets.size()));
-    if (values.length() < static_cast<octave_idx_type>(targets.size())) decline("a call gives too few results");
+    octave_value_list values =
+        evaluate(*assignment->right_hand_side(), static_cast<int>(targets.size()));
+    if (values.length() < static_cast<octave_idx_type>(targets.size()))
+      decline("a call gives too few results");
     for (octave_idx_type k = 0; tree_expression * target : targets) assign(*target, values(k++));
     return values;
   }
-  if (auto* handle = as<tree_fcn_handle>(expression)) return call_by_name("str2func", octave_value(handle->name()));
+  if (auto* handle = as<tree_fcn_handle>(expression))
+    return call_by_name("str2func", octave_value(handle->name()));
   if (auto* cell = as<tree_cell>(expression); cell != nullptr && cell->size() == 1) {
     return octave_value(Cell(evaluate_list(cell->front(), {})));
   }
@@ -108,22 +119,27 @@ void Frame::assign(octave::tree_expression& target, const octave_value& value) {
   if (index != nullptr && index->type_tags() == "(" && variables_.has(target.name())) {
     const octave_value old = variables_.get(target.name());
     const octave_value_list subscripts = evaluate_list(index->arg_lists().front(), old);
-    if (subscripts.length() == 1 && subscripts(0).islogical() && is_number(old) && is_number(value) && old.isfloat()) {
+    if (subscripts.length() == 1 && subscripts(0).islogical() && is_number(old) &&
+        is_number(value) && old.isfloat()) {
       const Array kept = to_number(old);
-      return variables_.set(target.name(), wrap(select(to_number(subscripts(0)), cast(to_number(value), kept.part_type()), kept)));
+      return variables_.set(
+          target.name(),
+          wrap(select(to_number(subscripts(0)), cast(to_number(value), kept.part_type()), kept)));
     }
   }
   decline("assigning to '", target.str_print_code(), "' has no device form");
 }
 
-octave_value_list Frame::evaluate_name(const std::string& name, const octave_value_list& arguments, int outputs) {
+octave_value_list Frame::evaluate_name(const std::string& name, const octave_value_list& arguments,
+                                       int outputs) {
   if (name == "nargin" && arguments.empty()) return octave_value(argument_count_);
   if (name == "nargout" && arguments.empty()) return octave_value(output_count_);
   if (name == "deal" && arguments.length() == outputs) return arguments;
   return call_named(compilation_, name, function_.scope(), arguments, outputs);
 }
 
-octave_value_list Frame::evaluate_list(octave::tree_argument_list* list, const octave_value& indexed) {
+octave_value_list Frame::evaluate_list(octave::tree_argument_list* list,
+                                       const octave_value& indexed) {
   octave_value_list values;
   if (list == nullptr) return values;
   const bool has_end = indexed.is_defined() && !indexed.is_function_handle();
@@ -155,7 +171,8 @@ octave_value_list Frame::evaluate_index(octave::tree_index_expression& expressio
       continue;
     }
     const octave_value value = first_of(values);
-    const octave_value_list subscripts = tags[k] == '.' ? ovl((*field)(0)) : evaluate_list(*list, value);
+    const octave_value_list subscripts =
+        tags[k] == '.' ? ovl((*field)(0)) : evaluate_list(*list, value);
     if (tags[k] == '(' && value.is_function_handle()) {
       values = call_handle(compilation_, value, subscripts, wanted);
     } else if (tags[k] == '(' && (is_gpu(value) || any_gpu(subscripts))) {
@@ -177,7 +194,8 @@ octave_value Frame::element_of(const octave_value& table, const octave_value_lis
     return table;
   }
   std::vector<Array> numbers;
-  for (octave_idx_type k = 0; k < subscripts.length(); ++k) numbers.push_back(to_number(subscripts(k)));
+  for (octave_idx_type k = 0; k < subscripts.length(); ++k)
+    numbers.push_back(to_number(subscripts(k)));
   if (numbers.empty()) return table;
   return wrap(trace_.element_at(to_array(table), numbers));
 }
@@ -191,7 +209,8 @@ octave_value Frame::evaluate_boolean(octave::tree_boolean_expression& expression
     const octave_value right = evaluate(*expression.rhs());
     return is_gpu(right) ? wrap(truth_of(right)) : octave_value(right.is_true());
   }
-  if (!Survey(*expression.rhs()).assigned.empty()) decline("an assignment after ", expression.oper(), " has no device form");
+  if (!Survey(*expression.rhs()).assigned.empty())
+    decline("an assignment after ", expression.oper(), " has no device form");
   const Array first = trace_.statement(truth_of(left));
   const Trace::Variable result = trace_.variable(ElementType::logical);
   trace_.write(result, first);

@@ -18,7 +18,8 @@ namespace arrayport::binding {
 octave_value_list call_handle(Compilation& compilation, const octave_value& handle,
                               const octave_value_list& arguments, int outputs);
 octave_value_list call_named(Compilation& compilation, const std::string& name,
-                             const octave::symbol_scope& scope, const octave_value_list& arguments, int outputs);
+                             const octave::symbol_scope& scope, const octave_value_list& arguments,
+                             int outputs);
 
 // What a stretch of code does, found before it is followed.
 struct Survey {
@@ -35,7 +36,10 @@ struct Survey {
 class Frame {
  public:
   Frame(Compilation& compilation, octave_user_function& function)
-      : compilation_(compilation), trace_(compilation.trace), function_(function), variables_(compilation) {}
+      : compilation_(compilation),
+        trace_(compilation.trace),
+        function_(function),
+        variables_(compilation) {}
 
   // See calls.cpp.
   void capture(const octave_value& workspace);
@@ -59,7 +63,8 @@ class Frame {
   octave_value evaluate(octave::tree_expression& expression);
   octave_value_list evaluate(octave::tree_expression& expression, int outputs);
   octave_value_list evaluate_index(octave::tree_index_expression& expression, int outputs);
-  octave_value_list evaluate_name(const std::string& name, const octave_value_list& arguments, int outputs);
+  octave_value_list evaluate_name(const std::string& name, const octave_value_list& arguments,
+                                  int outputs);
   octave_value_list evaluate_list(octave::tree_argument_list* list, const octave_value& indexed);
   octave_value evaluate_boolean(octave::tree_boolean_expression& expression);
   octave_value element_of(const octave_value& table, const octave_value_list& subscripts);

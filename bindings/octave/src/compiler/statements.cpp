@@ -37,15 +37,16 @@ class Surveyor final : public tree_walker {
   void visit_prefix_expression(tree_prefix_expression& node) override { visit_unary(node); }
   void visit_postfix_expression(tree_postfix_expression& node) override { visit_unary(node); }
   void visit_break_command(tree_break_command& /*node*/) override { survey_.breaks = true; }
-  void visit_continue_command(tree_continue_command& /*node*/) override { survey_.continues = true; }
+  void visit_continue_command(tree_continue_command& /*node*/) override {
+    survey_.continues = true;
+  }
   void visit_return_command(tree_return_command& /*node*/) override { survey_.returns = true; }
 
  private:
-  void note(tree_expression* target) {
-    survey_.assigned.insert(target->name());
-  }
+  void note(tree_expression* target) { survey_.assigned.insert(target->name()); }
   void visit_unary(tree_unary_expression& node) {
-    if (node.op_type() == octave_value::op_incr || node.op_type() == octave_value::op_decr) note(node.operand());
+    if (node.op_type() == octave_value::op_incr || node.op_type() == octave_value::op_decr)
+      note(node.operand());
     node.operand()->accept(*this);
   }
 
@@ -72,7 +73,8 @@ Survey::Survey(tree_statement_list* code) {
 void Frame::note_line(int line) {
   const std::string file = std::filesystem::path(function_.fcn_file_name()).filename();
   if (function_.is_anonymous_function() || line < 1) return;
-  compilation_.place = "line " + std::to_string(line) + " of " + (file.empty() ? function_.name() : file) + ": ";
+  compilation_.place =
+      "line " + std::to_string(line) + " of " + (file.empty() ? function_.name() : file) + ": ";
 }
 
 bool Frame::execute(tree_statement_list* statements) {
@@ -80,7 +82,8 @@ bool Frame::execute(tree_statement_list* statements) {
   for (tree_statement* statement : *statements) {
     note_line(statement->line());
     if (tree_expression* expression = statement->expression()) {
-      if (!evaluate(*expression, 0).empty() && statement->print_result()) decline("printing has no device form");
+      if (!evaluate(*expression, 0).empty() && statement->print_result())
+        decline("printing has no device form");
     } else if (statement->command() != nullptr && !execute(*statement->command())) {
       return false;
     }
@@ -93,17 +96,20 @@ bool Frame::execute(tree_command& command) {
     std::vector<Branch> branches;
     for (tree_if_clause* clause : *chain->cmd_list()) {
       Branch& branch = branches.emplace_back(Branch{nullptr, clause->commands()});
-      if (!clause->is_else_clause()) branch.condition = [this, clause] { return evaluate(*clause->condition()); };
+      if (!clause->is_else_clause())
+        branch.condition = [this, clause] { return evaluate(*clause->condition()); };
     }
     return execute_branches(branches, Survey(command).assigned);
   }
   if (auto* choice = as<tree_switch_command>(command)) return execute_switch(*choice);
-  if (auto* loop = as<tree_while_command>(command)) return execute_while(*loop, as<tree_do_until_command>(command) == nullptr);
+  if (auto* loop = as<tree_while_command>(command))
+    return execute_while(*loop, as<tree_do_until_command>(command) == nullptr);
   if (auto* loop = as<tree_simple_for_command>(command)) return execute_for(*loop);
   if (as<tree_break_command>(command) != nullptr) return jump(Exit::loop);
   if (as<tree_continue_command>(command) != nullptr) return jump(Exit::iteration);
   if (as<tree_return_command>(command) != nullptr) return jump(Exit::function);
-  if (as<tree_no_op_command>(command) != nullptr || as<tree_function_def>(command) != nullptr) return true;
+  if (as<tree_no_op_command>(command) != nullptr || as<tree_function_def>(command) != nullptr)
+    return true;
   const std::string code = command.str_print_code();
   decline("'", code.substr(0, code.find_first_of(" \n")), "' has no device form");
 }
@@ -112,7 +118,9 @@ bool Frame::execute_branches(std::span<const Branch> branches, const Variables::
   if (branches.empty()) return true;
   const Branch& first = branches.front();
   const octave_value condition = first.condition ? first.condition() : octave_value(true);
-  if (!is_gpu(condition)) return condition.is_true() ? execute(first.body) : execute_branches(branches.subspan(1), assigned);
+  if (!is_gpu(condition))
+    return condition.is_true() ? execute(first.body)
+                               : execute_branches(branches.subspan(1), assigned);
 
   const Array holds = trace_.statement(truth_of(condition));
   variables_.carry(assigned, blocks_deep_++ == 0);
@@ -146,7 +154,8 @@ bool Frame::execute_switch(tree_switch_command& command) {
       const octave_value given = evaluate(*option->case_label());
       const Cell labels = given.iscell() ? given.cell_value() : Cell(given);
       octave_value any = false;
-      for (octave_idx_type k = 0; k < labels.numel(); ++k) any = binary_op(octave_value::op_el_or, any, matches(labels(k)));
+      for (octave_idx_type k = 0; k < labels.numel(); ++k)
+        any = binary_op(octave_value::op_el_or, any, matches(labels(k)));
       return any;
     };
   }
@@ -213,12 +222,16 @@ bool Frame::execute_for(tree_simple_for_command& command) {
   const Survey survey(command);
   octave_value_list bounds;
   if (auto* range = dynamic_cast<tree_colon_expression*>(command.control_expr())) {
-    bounds = ovl(evaluate(*range->base()), range->increment() != nullptr ? evaluate(*range->increment()) : octave_value(1.0),
+    bounds = ovl(evaluate(*range->base()),
+                 range->increment() != nullptr ? evaluate(*range->increment()) : octave_value(1.0),
                  evaluate(*range->limit()));
   }
   const bool varies = any_gpu(bounds);
-  const octave_value row = varies ? octave_value() : bounds.empty() ? evaluate(*command.control_expr()) : call_by_name("colon", bounds)(0);
-  if (!varies && (row.rows() > 1 || row.iscell() || row.ndims() > 2)) decline("a loop over columns has no device form");
+  const octave_value row = varies           ? octave_value()
+                           : bounds.empty() ? evaluate(*command.control_expr())
+                                            : call_by_name("colon", bounds)(0);
+  if (!varies && (row.rows() > 1 || row.iscell() || row.ndims() > 2))
+    decline("a loop over columns has no device form");
   const auto item = [&](const octave_value& k) {
     if (!is_gpu(row) && !is_gpu(k)) return octave_value(row).index_op(ovl(k));
     if (bounds.empty()) return element_of(row, ovl(k));
@@ -235,9 +248,10 @@ bool Frame::execute_for(tree_simple_for_command& command) {
 
   const auto bound = [&](int k) { return cast(to_number(bounds(k)), ElementType::f64); };
   // As in a range, a step that rounding takes just past the limit still counts.
-  const Array trips = trace_.statement(
-      varies ? select(bound(1) == 0, bound(1), (bound(2) - bound(0)) / bound(1) * (1 + 2 * DBL_EPSILON) + 1)
-             : constant(runtime(), static_cast<double>(row.numel())));
+  const Array trips =
+      trace_.statement(varies ? select(bound(1) == 0, bound(1),
+                                       (bound(2) - bound(0)) / bound(1) * (1 + 2 * DBL_EPSILON) + 1)
+                              : constant(runtime(), static_cast<double>(row.numel())));
   if (varies) trace_.give_up_if(isnan(trips));
   const Trace::Variable done = trace_.variable(ElementType::f64);
   trace_.write(done, constant(runtime(), 0.0));

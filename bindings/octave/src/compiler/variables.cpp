@@ -23,7 +23,8 @@ octave_value Variables::get(const std::string& name) {
   if (const auto known = values_.find(name); known != values_.end()) return known->second;
   Trace& trace = compilation_.trace;
   const Carrier& carrier = carriers_.at(name);
-  if (!carrier.value || carrier.is_lost) decline("'", name, "' is not a number on every path to here");
+  if (!carrier.value || carrier.is_lost)
+    decline("'", name, "' is not a number on every path to here");
   if (carrier.is_set) trace.give_up_if(!trace.read(*carrier.is_set));
   return values_[name] = wrap(trace.read(*carrier.value));
 }
@@ -63,7 +64,8 @@ void Variables::flush() {
 
 void Variables::write(Carrier& carrier, const Array& value) {
   Trace& trace = compilation_.trace;
-  ElementType& type = compilation_.types.try_emplace(carrier.number, Trace::type_of(value)).first->second;
+  ElementType& type =
+      compilation_.types.try_emplace(carrier.number, Trace::type_of(value)).first->second;
   if (!carrier.value) carrier.value = trace.variable(type);
   if (const ElementType wider = joined(trace.read(*carrier.value), value); wider != type) {
     type = wider;

@@ -40,7 +40,9 @@ class Variables {
 
   explicit Variables(Compilation& compilation) : compilation_(compilation) {}
 
-  bool has(const std::string& name) const { return values_.contains(name) || carriers_.contains(name); }
+  bool has(const std::string& name) const {
+    return values_.contains(name) || carriers_.contains(name);
+  }
   octave_value get(const std::string& name);
   void set(const std::string& name, const octave_value& value);
 
@@ -48,7 +50,8 @@ class Variables {
   void carry(const Names& names, bool afresh);
   // Before each edge: writes what has changed to the kernel's variables.
   void flush();
-  // After an edge, only values from before the block still hold, less those that it may have assigned.
+  // After an edge, only values from before the block still hold, less those that it may have
+  // assigned.
   const Values& values() const { return values_; }
   void restore(Values values, const Names& assigned = {});
 

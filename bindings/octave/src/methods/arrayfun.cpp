@@ -37,14 +37,20 @@ octave_value_list arrayfun(const octave_value_list& given, int outputs) {
         for (octave_idx_type k = 1; k < end; ++k) {
           if (inputs[k - 1].shape() != shape) arguments(k) = wrap(broadcast(inputs[k - 1], shape));
         }
-        const bool asks_for_the_default = given.length() == end + 2 && given(end).string_value() == "UniformOutput" && given(end + 1).is_true();
-        if (end < given.length() && !asks_for_the_default) decline("its options have no device form");
+        const bool asks_for_the_default = given.length() == end + 2 &&
+                                          given(end).string_value() == "UniformOutput" &&
+                                          given(end + 1).is_true();
+        if (end < given.length() && !asks_for_the_default)
+          decline("its options have no device form");
         if (shape.count() == 0) {
-          return octave_value_list(std::max(outputs, 1), wrap(zeros(runtime(), ElementType::f64, shape)));
+          return octave_value_list(std::max(outputs, 1),
+                                   wrap(zeros(runtime(), ElementType::f64, shape)));
         }
         return Results(run_on_each_element(given(0), inputs, shape, std::max(outputs, 1))).values;
       },
-      [&](const char* reason) { return fall_back({"arrayfun", reason}, arguments, outputs); });
+      [&](const char* reason) {
+        return fall_back({"arrayfun", reason}, arguments, outputs);
+      });
 }
 
 bool broadcasts_by_itself(std::string_view name) {

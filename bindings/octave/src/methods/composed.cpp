@@ -17,9 +17,14 @@ void upload_arguments_of(const std::string& name) {
     const octave_value function = find_plain_function(name, arguments);
     octave_value_list uploaded = arguments;
     for (octave_idx_type k = 0; k < uploaded.length() && !is_user_function(function); ++k) {
-      if (has_device_form(uploaded(k)) && uploaded(k).numel() > 1) uploaded(k) = construct(uploaded(k), 1)(0);
+      if (has_device_form(uploaded(k)) && uploaded(k).numel() > 1)
+        uploaded(k) = construct(uploaded(k), 1)(0);
     }
-    return call_function(function, uploaded, outputs);
+    octave_value_list results = call_function(function, uploaded, outputs);
+    for (octave_idx_type k = 0; k < results.length() && !is_user_function(function); ++k) {
+      if (has_device_form(results(k))) results(k) = construct(results(k), 1)(0);
+    }
+    return results;
   });
 }
 
@@ -34,7 +39,7 @@ void install_composed() {
   list(group::shape, "flip fliplr flipud meshgrid ndgrid repelem rot90 shiftdim");
   list(group::order, "accumarray histc ismember sortrows unique");
   list(group::signals, "conv filter2 interp1 interp2 interp3 interpn");
-  for (const std::string& name : words("interp1 interp2 interp3 interpn ismember repelem")) {
+  for (const std::string& name : words("histc interp1 interp2 interp3 interpn ismember repelem")) {
     upload_arguments_of(name);
   }
 }

@@ -125,9 +125,11 @@ Array make_integers(const Request& request) {
 }
 
 Array make_permutation(const Request& request) {
-  if (request.numbers.empty() || request.numbers.length() > 2) error("randperm: give N, or N and M");
+  if (request.numbers.empty() || request.numbers.length() > 2)
+    error("randperm: give N, or N and M");
   Call call(request.numbers, 1);
-  return cast(random_permutation(runtime(), call.extent(0), call.extent(call.size() - 1)), request.type);
+  return cast(random_permutation(runtime(), call.extent(0), call.extent(call.size() - 1)),
+              request.type);
 }
 
 struct Creator {
@@ -176,7 +178,8 @@ void install_creation() {
     intercept(creator.name, involves_device,
               [creator](const octave_value_list& arguments, int outputs) {
                 // As in MATLAB, randperm has no other way to ask than by its arguments.
-                if (asks_for_device(arguments) || creator.make == make_permutation) return creator(arguments);
+                if (asks_for_device(arguments) || creator.make == make_permutation)
+                  return creator(arguments);
                 return call_intercepted(creator.name, gather(arguments), outputs);
               });
   }

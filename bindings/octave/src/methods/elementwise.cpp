@@ -1,6 +1,6 @@
 // Mathematical functions and casts.
-#include <octave/octave-config.h>
 #include <octave/lo-ieee.h>
+#include <octave/octave-config.h>
 
 #include "convert.hpp"
 #include "interpreter.hpp"
@@ -34,7 +34,8 @@ Results merged(Call& call) {
   const Array no = call.array(2);
   const Array mask = cast(call.array(0), ElementType::logical);
   const auto fits = [&](const Array& x) { return x.count() == 1 || x.shape() == mask.shape(); };
-  if (yes.part_type() != no.part_type() || yes.part_type() == ElementType::logical || !fits(yes) || !fits(no)) {
+  if (yes.part_type() != no.part_type() || yes.part_type() == ElementType::logical || !fits(yes) ||
+      !fits(no)) {
     decline("the classes or the sizes differ");
   }
   return select(mask, yes, no);
@@ -45,8 +46,11 @@ Results is_missing(Call& call) {
   const Array x = call.array(0);
   if (!is_floating(x.part_type())) return x != x;
   const ElementType bits = x.part_type() == ElementType::f32 ? ElementType::u32 : ElementType::u64;
-  const Array missing = typecast(cast(constant(runtime(), lo_ieee_na_value()), x.part_type()), bits);
-  const auto test = [&](const Array& part) { return reshape(typecast(part, bits), x.shape()) == missing; };
+  const Array missing =
+      typecast(cast(constant(runtime(), lo_ieee_na_value()), x.part_type()), bits);
+  const auto test = [&](const Array& part) {
+    return reshape(typecast(part, bits), x.shape()) == missing;
+  };
   return is_complex(x.type()) ? test(real(x)) | test(imag(x)) : test(x);
 }
 
@@ -55,9 +59,13 @@ Results shifted(Call& call) {
   const Array x = call.array(0);
   const Array count = cast(call.array(1), ElementType::f64);
   const ElementType type = x.part_type();
-  if (x.count() != 1 && count.count() != 1 && x.shape() != count.shape()) decline("the sizes differ");
-  if (type == ElementType::logical || is_signed_integer(type)) decline("a signed or logical shift has no device form");
-  const int width = type == ElementType::f64 ? 53 : type == ElementType::f32 ? 24 : 8 * static_cast<int>(size_of(type));
+  if (x.count() != 1 && count.count() != 1 && x.shape() != count.shape())
+    decline("the sizes differ");
+  if (type == ElementType::logical || is_signed_integer(type))
+    decline("a signed or logical shift has no device form");
+  const int width = type == ElementType::f64   ? 53
+                    : type == ElementType::f32 ? 24
+                                               : 8 * static_cast<int>(size_of(type));
   const Array bits = cast(x, ElementType::u64);
   const Array distance = cast(abs(fix(count)), ElementType::u64);
   const Array moved = select(count > 0, shift_left(bits, distance), shift_right(bits, distance));
@@ -93,7 +101,9 @@ octave_value_list cast_value(const octave_value_list& arguments, int outputs) {
 void install_casts() {
   for (const ElementInfo& row : element_types) {
     if (is_complex(row.type)) continue;
-    install_methods(group::elementwise, {{class_of(row.type), [type = row.type](Call& call) { return cast(call.array(0), type); }}});
+    install_methods(group::elementwise, {{class_of(row.type), [type = row.type](Call& call) {
+                                            return cast(call.array(0), type);
+                                          }}});
   }
   install_method("cast", cast_value);
   catalogue().emplace("cast", group::elementwise);
@@ -114,20 +124,20 @@ void install_table() {
 
 void install_elementwise() {
   install_methods(group::elementwise, {
-      {"angle", unary<arg>},
-      {"bitand", bitwise<bit_and>},
-      {"bitor", bitwise<bit_or>},
-      {"bitxor", bitwise<bit_xor>},
-      {"bitshift", shifted},
-      {"complex", make_complex},
-      {"full", [](Call& call) { return call.value(0); }},
-      {"gammaln", unary<lgamma>},
-      {"hypot", hypot_of_all},
-      {"ifelse", merged},
-      {"isna", is_missing},
-      {"merge", merged},
-      {"xor", binary<logical_xor>},
-  });
+                                          {"angle", unary<arg>},
+                                          {"bitand", bitwise<bit_and>},
+                                          {"bitor", bitwise<bit_or>},
+                                          {"bitxor", bitwise<bit_xor>},
+                                          {"bitshift", shifted},
+                                          {"complex", make_complex},
+                                          {"full", [](Call& call) { return call.value(0); }},
+                                          {"gammaln", unary<lgamma>},
+                                          {"hypot", hypot_of_all},
+                                          {"ifelse", merged},
+                                          {"isna", is_missing},
+                                          {"merge", merged},
+                                          {"xor", binary<logical_xor>},
+                                      });
   install_casts();
   install_table();
 }

@@ -2,11 +2,12 @@
 //
 // A built-in falls back, unless it is listed here. An m-file runs as written, on the device as far
 // as its operations do, unless it or its folder is listed here.
-#include <octave/octave-config.h>
 #include <octave/Cell.h>
+#include <octave/octave-config.h>
 
 #include <set>
 
+#include "catalogue.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "methods/methods.hpp"
@@ -103,7 +104,8 @@ void install_generic() {
   const auto install = [&](const Names& names, Function (*method_for)(const std::string&)) {
     for (const std::string& name : names) {
       // A dot marks a function in a package, which is never dispatched.
-      if (!skipped.contains(name) && name.find('.') == std::string::npos) {
+      if (!skipped.contains(name) && !catalogue().contains(name) &&
+          name.find('.') == std::string::npos) {
         install_method(name, method_for(name));
       }
     }

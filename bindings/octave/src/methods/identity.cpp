@@ -64,13 +64,13 @@ octave_value_list construct(const octave_value_list& arguments, int /*outputs*/)
 
 void install_identity() {
   install_methods(group::questions, {
-      {"class", class_name},
-      {"classUnderlying", underlying_class},
-      {"isequal", are_equal, Data::any, Answer::plain},
-      {"isobject", is_object},
-      {"nnz", count_nonzero, Data::any, Answer::plain},
-      {"underlyingType", underlying_class},
-  });
+                                        {"class", class_name},
+                                        {"classUnderlying", underlying_class},
+                                        {"isequal", are_equal, Data::any, Answer::plain},
+                                        {"isobject", is_object},
+                                        {"nnz", count_nonzero, Data::any, Answer::plain},
+                                        {"underlyingType", underlying_class},
+                                    });
   install_method("isa", isa);
   install_method("gather", [](const octave_value_list& values, int) { return gather(values); });
   intercept(

@@ -41,8 +41,9 @@ Results nth_element(Call& call) {
   const auto step = ranks.size() > 1 ? static_cast<std::int64_t>(ranks[1] - ranks[0]) : 1;
   const auto is_gap = [&](Extent a, Extent b) { return a + step != b; };
   const auto [least, most] = std::minmax_element(ranks.begin(), ranks.end());
-  if (std::abs(step) != 1 || std::adjacent_find(ranks.begin(), ranks.end(), is_gap) != ranks.end() ||
-      *least < 1 || *most > x.extent(axis)) {
+  if (std::abs(step) != 1 ||
+      std::adjacent_find(ranks.begin(), ranks.end(), is_gap) != ranks.end() || *least < 1 ||
+      *most > x.extent(axis)) {
     decline("the ranks are not a range within the array");
   }
   std::vector<Subscript> subscripts(std::max(x.shape().rank(), axis + 1));
@@ -63,9 +64,11 @@ Results found(Call& call) {
   const Array linear = find(x, limit, from_the_end ? End::last : End::first);
   if (call.outputs() < 2) return linear;
   const Extent rows = x.extent(0);
-  const std::vector<Array> places = axis_subscripts(std::array{rows, rows == 0 ? 0 : x.count() / rows}, linear);
+  const std::vector<Array> places =
+      axis_subscripts(std::array{rows, rows == 0 ? 0 : x.count() / rows}, linear);
   if (call.outputs() == 2) return {places[0], places[1]};
-  return {places[0], places[1], reshape(index(x, std::array<Subscript, 1>{linear}), linear.shape())};
+  return {places[0], places[1],
+          reshape(index(x, std::array<Subscript, 1>{linear}), linear.shape())};
 }
 
 Results looked_up(Call& call) {
@@ -78,7 +81,8 @@ Results looked_up(Call& call) {
   if (call.option("b")) return lookup_match(table, values) != 0;
   const bool both = call.option("lr") || call.option("rl");
   Array places = lookup(table, values);
-  if (both || call.option("r")) places = minimum(places, constant(runtime(), static_cast<double>(table.count()) - 1));
+  if (both || call.option("r"))
+    places = minimum(places, constant(runtime(), static_cast<double>(table.count()) - 1));
   return both || call.option("l") ? maximum(places, constant(runtime(), 1.0)) : places;
 }
 
@@ -88,8 +92,9 @@ Results accumulated(Call& call) {
   constexpr int last = How == Accumulation::sum ? 2 : 3;
   const Array subscripts = call.array(0);
   if (subscripts.part_type() == ElementType::logical) decline("the subscripts are a mask");
-  return accumulate_at(How, subscripts, call.has(last) ? call.extent(last) : highest_subscript(subscripts),
-                       call.array(1), How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
+  return accumulate_at(
+      How, subscripts, call.has(last) ? call.extent(last) : highest_subscript(subscripts),
+      call.array(1), How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
 }
 
 octave_value is_index(Call& call) {
@@ -124,22 +129,29 @@ Results ind2sub(Call& call) {
 }  // namespace
 
 void install_order() {
-  install_methods(group::order, {
-      {"__accumarray_max__", accumulated<Accumulation::maximum>},
-      {"__accumarray_min__", accumulated<Accumulation::minimum>},
-      {"__accumarray_sum__", accumulated<Accumulation::sum>},
-      {"__sort_rows_idx__", [](Call& call) { return order_of_rows(call.array(0), direction(call)); }},
-      {"find", found, Data::first},
-      {"ind2sub", ind2sub},
-      {"isindex", is_index, Data::first, Answer::plain},
-      {"issorted", is_sorted, Data::first, Answer::plain},
-      {"lookup", looked_up},
-      {"median", [](Call& call) { return median(call.array(0), call.reduced_axes(1), call.nans(Nans::include)); }, Data::first},
-      {"mode", most_frequent, Data::first},
-      {"nth_element", nth_element, Data::first},
-      {"sort", sorted, Data::first},
-      {"sub2ind", sub2ind},
-  });
+  install_methods(group::order,
+                  {
+                      {"__accumarray_max__", accumulated<Accumulation::maximum>},
+                      {"__accumarray_min__", accumulated<Accumulation::minimum>},
+                      {"__accumarray_sum__", accumulated<Accumulation::sum>},
+                      {"__sort_rows_idx__",
+                       [](Call& call) { return order_of_rows(call.array(0), direction(call)); }},
+                      {"find", found, Data::first},
+                      {"ind2sub", ind2sub},
+                      {"isindex", is_index, Data::first, Answer::plain},
+                      {"issorted", is_sorted, Data::first, Answer::plain},
+                      {"lookup", looked_up},
+                      {"median",
+                       [](Call& call) {
+                         return median(call.array(0), call.reduced_axes(1),
+                                       call.nans(Nans::include));
+                       },
+                       Data::first},
+                      {"mode", most_frequent, Data::first},
+                      {"nth_element", nth_element, Data::first},
+                      {"sort", sorted, Data::first},
+                      {"sub2ind", sub2ind},
+                  });
 }
 
 }  // namespace arrayport::binding

@@ -50,9 +50,10 @@ Results reduction(Call& call) {
 template <auto Pairwise, auto Reduce, auto WithIndex>
 Results extreme(Call& call) {
   const Array x = call.array(0);
+  const bool has_options = call.has_options();
   const Nans nans = call.nans(Nans::omit);
   const bool all = call.size() == 2 && call.is_placeholder(1) && call.option("all");
-  if (call.size() == 2 && !all) {
+  if (call.size() == 2 && !(has_options && call.is_placeholder(1))) {
     const Array y = call.array(1);
     const Array result = Pairwise(x, y);
     if (nans == Nans::omit || !is_floating(result.part_type())) return result;
@@ -68,7 +69,8 @@ Results extreme(Call& call) {
 }
 
 Results inner_product(Call& call) {
-  if (!call.value(0).isnumeric() || !call.value(1).isnumeric()) decline("an argument is not numeric");
+  if (!call.value(0).isnumeric() || !call.value(1).isnumeric())
+    decline("an argument is not numeric");
   if (call.value(0).is_zero_by_zero()) decline("Octave has rules of its own for a 0x0 array");
   if (!call.has(2) && call.value(0).dims().isvector() && call.value(1).dims().isvector()) {
     return dot(flatten(call.array(0)), flatten(call.array(1)));
@@ -93,19 +95,19 @@ Results norm(Call& call) {
 
 void install_reductions() {
   install_methods(group::reductions, {
-      {"all", reduction<all>, Data::first},
-      {"any", reduction<any>, Data::first},
-      {"dot", inner_product},
-      {"max", extreme<maximum, max, max_with_index>},
-      {"mean", average, Data::first},
-      {"min", extreme<minimum, min, min_with_index>},
-      {"norm", norm, Data::first},
-      {"prod", accumulate<prod, native_prod>, Data::first},
-      {"std", spread<standard_deviation>, Data::first},
-      {"sum", accumulate<sum, native_sum>, Data::first},
-      {"sumsq", reduction<sumsq>, Data::first},
-      {"var", spread<variance>, Data::first},
-  });
+                                         {"all", reduction<all>, Data::first},
+                                         {"any", reduction<any>, Data::first},
+                                         {"dot", inner_product},
+                                         {"max", extreme<maximum, max, max_with_index>},
+                                         {"mean", average, Data::first},
+                                         {"min", extreme<minimum, min, min_with_index>},
+                                         {"norm", norm, Data::first},
+                                         {"prod", accumulate<prod, native_prod>, Data::first},
+                                         {"std", spread<standard_deviation>, Data::first},
+                                         {"sum", accumulate<sum, native_sum>, Data::first},
+                                         {"sumsq", reduction<sumsq>, Data::first},
+                                         {"var", spread<variance>, Data::first},
+                                     });
 }
 
 }  // namespace arrayport::binding

@@ -9,7 +9,8 @@ namespace {
 template <class Scan>
 Array directed(Call& call, const Array& x, const Scan& scan) {
   const Axis axis = call.axis_for(x, 1);
-  if (!call.option("forward") && call.option("reverse")) return flip(scan(flip(x, axis), axis), axis);
+  if (!call.option("forward") && call.option("reverse"))
+    return flip(scan(flip(x, axis), axis), axis);
   return scan(x, axis);
 }
 
@@ -17,11 +18,14 @@ Results running_sum(Call& call) {
   const Array x = call.option("double") ? cast(call.array(0), ElementType::f64) : call.array(0);
   const Nans nans = call.nans(Nans::include);
   if (call.option("native") && !is_floating(x.part_type())) return directed(call, x, native_cumsum);
-  return directed(call, x, [nans](const Array& terms, Axis axis) { return cumsum(terms, axis, nans); });
+  return directed(call, x,
+                  [nans](const Array& terms, Axis axis) { return cumsum(terms, axis, nans); });
 }
 
 Results running_product(Call& call) {
-  return directed(call, call.array(0), [&](const Array& terms, Axis axis) { return cumprod(terms, axis, call.nans(Nans::include)); });
+  return directed(call, call.array(0), [&](const Array& terms, Axis axis) {
+    return cumprod(terms, axis, call.nans(Nans::include));
+  });
 }
 
 template <auto Value, auto WithIndex>
@@ -32,8 +36,10 @@ Results running_extreme(Call& call) {
     return {found.value, found.index};
   }
   return directed(call, x, [&](const Array& terms, Axis axis) {
-    if (call.nans(Nans::omit) == Nans::omit || !is_floating(terms.part_type())) return Value(terms, axis);
-    return select(cummax(isnan(terms), axis), constant(runtime(), std::nan("")), Value(terms, axis));
+    if (call.nans(Nans::omit) == Nans::omit || !is_floating(terms.part_type()))
+      return Value(terms, axis);
+    return select(cummax(isnan(terms), axis), constant(runtime(), std::nan("")),
+                  Value(terms, axis));
   });
 }
 
@@ -54,7 +60,8 @@ Results gradients(Call& call) {
   const Array x = call.array(0);
   const bool is_vector = call.value(0).dims().isvector();
   const int axes = is_vector ? 1 : static_cast<int>(x.shape().rank());
-  if (!is_floating(x.part_type()) || x.count() == 0 || (call.size() > 2 && (is_vector || call.size() != axes + 1))) {
+  if (!is_floating(x.part_type()) || x.count() == 0 ||
+      (call.size() > 2 && (is_vector || call.size() != axes + 1))) {
     decline("these arguments have no direct form");
   }
   std::vector<double> spacings(axes, call.has(1) ? call.number(1) : 1);
@@ -70,14 +77,15 @@ Results gradients(Call& call) {
 }  // namespace
 
 void install_scans() {
-  install_methods(group::scans, {
-      {"cummax", running_extreme<cummax, cummax_with_index>, Data::first},
-      {"cummin", running_extreme<cummin, cummin_with_index>, Data::first},
-      {"cumprod", running_product, Data::first},
-      {"cumsum", running_sum, Data::first},
-      {"diff", difference, Data::first},
-      {"gradient", gradients},
-  });
+  install_methods(group::scans,
+                  {
+                      {"cummax", running_extreme<cummax, cummax_with_index>, Data::first},
+                      {"cummin", running_extreme<cummin, cummin_with_index>, Data::first},
+                      {"cumprod", running_product, Data::first},
+                      {"cumsum", running_sum, Data::first},
+                      {"diff", difference, Data::first},
+                      {"gradient", gradients},
+                  });
 }
 
 }  // namespace arrayport::binding

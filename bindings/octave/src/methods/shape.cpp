@@ -1,6 +1,6 @@
 // Rearranging and joining.
-#include <octave/octave-config.h>
 #include <octave/Cell.h>
+#include <octave/octave-config.h>
 
 #include <optional>
 
@@ -86,9 +86,11 @@ Results shifted(Call& call) {
     shifts[axis] = call.whole_number(1);
     return circshift(x, shifts);
   }
-  if (!call.value(1).dims().isvector() || call.value(1).numel() > std::ssize(shifts)) decline("the shifts do not suit");
+  if (!call.value(1).dims().isvector() || call.value(1).numel() > std::ssize(shifts))
+    decline("the shifts do not suit");
   const NDArray given = call.value(1).array_value();
-  for (octave_idx_type k = 0; k < given.numel(); ++k) shifts[k] = Call(ovl(given(k)), 1).whole_number(0);
+  for (octave_idx_type k = 0; k < given.numel(); ++k)
+    shifts[k] = Call(ovl(given(k)), 1).whole_number(0);
   return circshift(x, shifts);
 }
 
@@ -119,14 +121,16 @@ Results spaced(Call& call) {
   const auto is_line = [&](int k) { return call.value(k).dims().isvector(); };
   const Array first = call.array(0);
   const Array last = call.array(1);
-  if (!is_line(0) || !is_line(1) || (first.count() != last.count() && first.count() != 1 && last.count() != 1)) {
+  if (!is_line(0) || !is_line(1) ||
+      (first.count() != last.count() && first.count() != 1 && last.count() != 1)) {
     decline("the ends are not vectors of one length");
   }
   return linspace(first, last, call.has(2) ? std::max<std::int64_t>(call.whole_number(2), 0) : 100);
 }
 
 Results reinterpreted(Call& call) {
-  if (!call.value(0).dims().isvector() && !call.value(0).is_zero_by_zero()) decline("it is not a vector");
+  if (!call.value(0).dims().isvector() && !call.value(0).is_zero_by_zero())
+    decline("it is not a vector");
   for (const ElementInfo& row : element_types) {
     if (call.option(class_of(row.type))) return typecast(call.array(0), row.type);
   }
@@ -138,7 +142,8 @@ Results columns_in_cells(Call& call) {
   const Array x = call.array(0);
   if (call.axis(1) != 0 || x.shape().rank() > 2) decline("only columns have a device form");
   Cell cells(1, static_cast<octave_idx_type>(x.extent(1)));
-  for (octave_idx_type k = 0; k < cells.numel(); ++k) cells(k) = wrap(index(x, std::array<Subscript, 2>{All{}, Slice{k + 1}}));
+  for (octave_idx_type k = 0; k < cells.numel(); ++k)
+    cells(k) = wrap(index(x, std::array<Subscript, 2>{All{}, Slice{k + 1}}));
   return octave_value(cells);
 }
 
@@ -152,28 +157,31 @@ octave_value_list colon(const octave_value_list& arguments, int outputs) {
 }  // namespace
 
 void install_shape() {
-  install_methods(group::shape, {
-      {"cat", [](Call& call) { return joined(call, "cat", 1, call.axis(0)); }},
-      {"circshift", shifted, Data::first},
-      {"diag", by_diagonal<diag>, Data::first},
-      {"fftshift", centred<1>, Data::first},
-      {"ifftshift", centred<-1>, Data::first},
-      {"horzcat", [](Call& call) { return joined(call, "horzcat", 0, 1); }},
-      {"ipermute", [](Call& call) { return ipermute(call.array(0), call.axes(1)); }, Data::first},
-      {"kron", kronecker},
-      {"linspace", spaced},
-      {"num2cell", columns_in_cells, Data::first},
-      {"permute", [](Call& call) { return permute(call.array(0), call.axes(1)); }, Data::first},
-      {"repmat", with_size<repmat>, Data::first},
-      {"reshape", reshaped, Data::first},
-      {"resize", with_size<resize>, Data::first},
-      {"squeeze", unary<squeeze>},
-      {"tril", by_diagonal<tril>, Data::first},
-      {"triu", by_diagonal<triu>, Data::first},
-      {"typecast", reinterpreted},
-      {"vec", unary<flatten>, Data::first},
-      {"vertcat", [](Call& call) { return joined(call, "vertcat", 0, 0); }},
-  });
+  install_methods(
+      group::shape,
+      {
+          {"cat", [](Call& call) { return joined(call, "cat", 1, call.axis(0)); }},
+          {"circshift", shifted, Data::first},
+          {"diag", by_diagonal<diag>, Data::first},
+          {"fftshift", centred<1>, Data::first},
+          {"ifftshift", centred<-1>, Data::first},
+          {"horzcat", [](Call& call) { return joined(call, "horzcat", 0, 1); }},
+          {"ipermute", [](Call& call) { return ipermute(call.array(0), call.axes(1)); },
+           Data::first},
+          {"kron", kronecker},
+          {"linspace", spaced},
+          {"num2cell", columns_in_cells, Data::first},
+          {"permute", [](Call& call) { return permute(call.array(0), call.axes(1)); }, Data::first},
+          {"repmat", with_size<repmat>, Data::first},
+          {"reshape", reshaped, Data::first},
+          {"resize", with_size<resize>, Data::first},
+          {"squeeze", unary<squeeze>},
+          {"tril", by_diagonal<tril>, Data::first},
+          {"triu", by_diagonal<triu>, Data::first},
+          {"typecast", reinterpreted},
+          {"vec", unary<flatten>, Data::first},
+          {"vertcat", [](Call& call) { return joined(call, "vertcat", 0, 0); }},
+      });
   install_method("colon", colon);
   catalogue().emplace("colon", group::shape);
 }

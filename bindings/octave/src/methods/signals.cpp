@@ -1,6 +1,6 @@
 // Filters and polynomials, and the built-ins on which Octave's interpolation rests.
-#include <octave/octave-config.h>
 #include <octave/lo-ieee.h>
+#include <octave/octave-config.h>
 
 #include "interpreter.hpp"
 #include "method.hpp"
@@ -11,11 +11,14 @@ namespace {
 
 ConvolutionPart part(Call& call) {
   if (call.option("full")) return ConvolutionPart::full;
-  return call.option("same") ? ConvolutionPart::same : call.option("valid") ? ConvolutionPart::valid : ConvolutionPart::full;
+  return call.option("same")    ? ConvolutionPart::same
+         : call.option("valid") ? ConvolutionPart::valid
+                                : ConvolutionPart::full;
 }
 
 Array vector_at(Call& call, int position) {
-  if (!call.value(position).dims().isvector()) decline("argument ", position + 1, " is not a vector");
+  if (!call.value(position).dims().isvector())
+    decline("argument ", position + 1, " is not a vector");
   return call.array(position);
 }
 
@@ -49,7 +52,8 @@ Results filtered(Call& call) {
 }
 
 Results polynomial(Call& call) {
-  if (!call.value(0).isfloat() || !call.value(1).isfloat() || call.value(0).isempty()) decline("an argument is not floating");
+  if (!call.value(0).isfloat() || !call.value(1).isfloat() || call.value(0).isempty())
+    decline("an argument is not floating");
   return polyval(vector_at(call, 0), call.array(1));
 }
 
@@ -81,9 +85,12 @@ Results slopes(Call& call) {
 // Octave's m-file divides by a diagonal matrix.
 Results shape_preserving(Call& call) {
   const Array x = transpose(flatten(real_at(call, 0)));
-  const Array y = call.value(1).dims().isvector() ? transpose(flatten(real_at(call, 1))) : real_at(call, 1);
-  if (y.shape().rank() > 2 || !wrap(diff(x, 1) > 0).is_true()) decline("these arguments have no direct form");
-  const octave_value pieces = call_by_name("mkpp", ovl(wrap(x), wrap(monotone_pieces(x, y)), static_cast<double>(y.extent(0))))(0);
+  const Array y =
+      call.value(1).dims().isvector() ? transpose(flatten(real_at(call, 1))) : real_at(call, 1);
+  if (y.shape().rank() > 2 || !wrap(diff(x, 1) > 0).is_true())
+    decline("these arguments have no direct form");
+  const octave_value pieces = call_by_name(
+      "mkpp", ovl(wrap(x), wrap(monotone_pieces(x, y)), static_cast<double>(y.extent(0))))(0);
   return call.has(2) ? call_by_name("ppval", ovl(pieces, call.value(2)))(0) : pieces;
 }
 
@@ -91,14 +98,14 @@ Results shape_preserving(Call& call) {
 
 void install_signals() {
   install_methods(group::signals, {
-      {"__lin_interpn__", interpolated},
-      {"__pchip_deriv__", slopes},
-      {"conv2", conv2},
-      {"convn", convn},
-      {"filter", filtered},
-      {"pchip", shape_preserving},
-      {"polyval", polynomial},
-  });
+                                      {"__lin_interpn__", interpolated},
+                                      {"__pchip_deriv__", slopes},
+                                      {"conv2", conv2},
+                                      {"convn", convn},
+                                      {"filter", filtered},
+                                      {"pchip", shape_preserving},
+                                      {"polyval", polynomial},
+                                  });
 }
 
 }  // namespace arrayport::binding

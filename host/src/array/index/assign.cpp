@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "array/index/subscripts.hpp"
+#include "array/nodes.hpp"
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/nodes.hpp"
 #include "array/primitives.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
@@ -61,7 +61,7 @@ Shape grow(const Shape& shape, Selection& selection) {
   Region& region = selection.region;
   graph::Extents extents;
   bool grows = false;
-  for (Axis axis = 0; Run& run : region) {
+  for (Axis axis = 0; Run & run : region) {
     const Extent needed = selection.extent_needed(axis++);
     grows |= needed > run.extent;
     extents.push_back(run.extent = std::max(run.extent, needed));
@@ -101,7 +101,8 @@ Assembly copy_of(const Array& target, ElementType type, const Shape& shape, cons
       for (const Region& slab : complement_of(old)) result.write(slab, zero);
       result.write(old, target);
     }
-  } else if (skipped != nullptr && is_solid(*skipped) && shape_of(*skipped).count() > shape.count() / 4) {
+  } else if (skipped != nullptr && is_solid(*skipped) &&
+             shape_of(*skipped).count() > shape.count() / 4) {
     for (const Region& slab : complement_of(*skipped)) {
       result.write(slab, view(target, shape_of(slab), map_of(slab)));
     }
@@ -122,11 +123,14 @@ void assign_region(Array& target, const Shape& shape, const Region& region, cons
   target = std::move(result).finish();
 }
 
-void assign_scattered(Array& target, const Shape& shape, const Selection& selection, const Array& values) {
+void assign_scattered(Array& target, const Shape& shape, const Selection& selection,
+                      const Array& values) {
   const ElementType type = is_complex(target) ? type_of(target) : type_of(values);
   const Array places = selection.positions(target.runtime());
-  const Array converted = values.count() == 1 ? stretch(convert(values, type), places.shape()) : convert(values, type);
-  const unsigned mode = selection.is_distinct || values.count() == 1 ? AP_SCATTER_DISTINCT : AP_SCATTER_LAST;
+  const Array converted =
+      values.count() == 1 ? stretch(convert(values, type), places.shape()) : convert(values, type);
+  const unsigned mode =
+      selection.is_distinct || values.count() == 1 ? AP_SCATTER_DISTINCT : AP_SCATTER_LAST;
   compute(places);  // these first, so that they no longer count as readers of the target
   compute(converted);
   if (shape == target.shape() && make_writable(target, type)) {
@@ -170,7 +174,8 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
   const Shape shape = grow(target.shape(), selection);
   const Array values = converted_for(target, value);
   const bool is_scattered = !selection.is_strided() && shape_of(region).count() > 0;
-  if (!is_scattered && shape_of(region).count() == shape.count() && map_of(region).is_contiguous()) {
+  if (!is_scattered && shape_of(region).count() == shape.count() &&
+      map_of(region).is_contiguous()) {
     target = values.count() == 1 ? broadcast(values, shape) : reshape(values, shape);
     return;
   }

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "array/nodes.hpp"
 #include "array/observe.hpp"
 #include "array/operation.hpp"
-#include "array/nodes.hpp"
 #include "array/promotion.hpp"
 #include "array/region.hpp"
 #include "arrayport/index.hpp"

@@ -24,7 +24,8 @@ Array erase_elements(const Array& x, const Subscript& subscript, const Selection
   const Subscript kept = survivors(x.runtime(), x.count(), subscript);
   const Array rest = index(x, {&kept, 1});
   const auto* mask = std::get_if<Array>(&subscript);
-  const bool is_stretch = selection.lists.empty() ? selection.region[0].step == 1 : mask != nullptr && mask->count() == 1;
+  const bool is_stretch = selection.lists.empty() ? selection.region[0].step == 1
+                                                  : mask != nullptr && mask->count() == 1;
   if (!is_stretch && x.count() > 1) return rest;
   const bool is_column = !is_stretch || (x.extent(1) == 1 && x.extent(0) != 1);
   return reshape(rest, is_column ? Shape{rest.count(), 1} : Shape{1, rest.count()});
@@ -36,11 +37,13 @@ Array erase(const Array& x, std::span<const Subscript> subscripts) {
   const auto chosen = std::find_if_not(subscripts.begin(), subscripts.end(), is_colon);
   if (chosen == subscripts.end()) {
     const Settled settled(x);
-    return filled(x, type_of(x), 0, subscripts.size() == 1 ? Shape{0, 0} : x.shape().with_extent(0, 0));
+    return filled(x, type_of(x), 0,
+                  subscripts.size() == 1 ? Shape{0, 0} : x.shape().with_extent(0, 0));
   }
   if (!std::all_of(chosen + 1, subscripts.end(), is_colon) ||
       (subscripts.size() > 1 && subscripts.size() != x.shape().rank())) {
-    throw Error(ErrorCode::invalid, "deleting from a ", x.shape(), " array takes one subscript, or a colon on every other axis");
+    throw Error(ErrorCode::invalid, "deleting from a ", x.shape(),
+                " array takes one subscript, or a colon on every other axis");
   }
   const Selection selection = select_from(x, subscripts);
   const auto axis = static_cast<Axis>(chosen - subscripts.begin());

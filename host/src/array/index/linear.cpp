@@ -10,7 +10,8 @@ namespace {
 
 Array checked_from_zero(std::string_view operation, const Array& subscripts, Extent extent) {
   if (const Extent highest = highest_subscript(subscripts); highest > extent) {
-    throw Error(ErrorCode::out_of_range, operation, ": index out of range; value ", highest, " out of bound ", extent);
+    throw Error(ErrorCode::out_of_range, operation, ": index out of range; value ", highest,
+                " out of bound ", extent);
   }
   return cast(subscripts, ElementType::f64) - 1;
 }

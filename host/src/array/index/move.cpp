@@ -14,7 +14,8 @@ Array resize(const Array& x, const Shape& shape) {
   Region source = corner_of(x.shape(), shape);
   for (Run& run : source) run.count = std::min(run.count, run.extent);
   const Array kept = view(x, shape_of(source), map_of(source));
-  if (kept.count() == shape.count()) return view(kept, shape, graph::Strided::contiguous(shape.count()));
+  if (kept.count() == shape.count())
+    return view(kept, shape, graph::Strided::contiguous(shape.count()));
   if (kept.count() == 0) return filled(x, type_of(x), 0, shape);
 
   Assembly result(x, type_of(x), shape);

@@ -11,13 +11,17 @@ namespace {
 
 // One subscript gives its own shape, except that a vector of a vector lies along the same axis.
 Shape shape_of_linear(const Shape& source, const Shape& subscript) {
-  return is_vector(source) && is_vector(subscript) ? vector_like(source, subscript.count()) : subscript;
+  return is_vector(source) && is_vector(subscript) ? vector_like(source, subscript.count())
+                                                   : subscript;
 }
 
-Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts, const Selection& selection) {
-  if (subscripts.size() > 1 || std::holds_alternative<All>(subscripts[0])) return shape_of(selection.region);
-  return shape_of_linear(x.shape(), selection.lists.empty() ? Shape{1, selection.region[0].count}
-                                                            : selection.lists[0].positions.from_zero.shape());
+Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts,
+                      const Selection& selection) {
+  if (subscripts.size() > 1 || std::holds_alternative<All>(subscripts[0]))
+    return shape_of(selection.region);
+  return shape_of_linear(x.shape(), selection.lists.empty()
+                                        ? Shape{1, selection.region[0].count}
+                                        : selection.lists[0].positions.from_zero.shape());
 }
 
 }  // namespace

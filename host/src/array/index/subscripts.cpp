@@ -14,7 +14,8 @@ namespace {
 
 using enum ElementType;
 
-constexpr const char* subscript_rule = ": subscripts must be either integers 1 to (2^63)-1 or logicals";
+constexpr const char* subscript_rule =
+    ": subscripts must be either integers 1 to (2^63)-1 or logicals";
 
 // "index (_,7)"
 std::string naming(std::size_t subscript_count, Axis axis, std::int64_t value) {
@@ -30,12 +31,16 @@ sdk::Reach ends_of(std::int64_t first, std::int64_t step, Extent count) {
   return sdk::reach("index", first, {&count, 1}, {&step, 1});
 }
 
-Array fold_all(unsigned opcode, const Array& x) { return Folding(x, Axes::all()).fold(opcode, x, 0); }
+Array fold_all(unsigned opcode, const Array& x) {
+  return Folding(x, Axes::all()).fold(opcode, x, 0);
+}
 
 Positions positions_of_mask(const Array& mask, Extent extent) {
   const Array picks = true_positions(mask, shape_of_picks(mask));
-  if (picks.count() == 0 || mask.count() <= extent) return {picks, picks.count() == 0 ? 0 : mask.count()};
-  const Array last = view(picks, {}, graph::Strided::contiguous(1, static_cast<std::int64_t>(picks.count()) - 1));
+  if (picks.count() == 0 || mask.count() <= extent)
+    return {picks, picks.count() == 0 ? 0 : mask.count()};
+  const Array last =
+      view(picks, {}, graph::Strided::contiguous(1, static_cast<std::int64_t>(picks.count()) - 1));
   return {picks, static_cast<Extent>(number_of(last)) + 1};
 }
 
@@ -76,7 +81,8 @@ Extent highest_subscript(const Array& subscripts) {
   const Settled settled(subscripts);
   narrow(subscripts);
   if (is_complex(subscripts) || is_logical(subscripts)) {
-    throw Error(ErrorCode::bad_subscript, "index: subscripts must be real numbers, not ", type_of(subscripts));
+    throw Error(ErrorCode::bad_subscript, "index: subscripts must be real numbers, not ",
+                type_of(subscripts));
   }
   if (subscripts.count() == 0) return 0;
   if (const auto known = node_of(subscripts).summary) return *known;
@@ -86,10 +92,12 @@ Extent highest_subscript(const Array& subscripts) {
   const auto lone = known_value(x);
   const double highest = lone && *lone >= 1 && *lone == std::floor(*lone)
                              ? *lone
-                             : number_of(fold_all(AP_OP_FOLD_MAXIMUM, choose(is_allowed, x, filled(x, f64, INFINITY))));
+                             : number_of(fold_all(AP_OP_FOLD_MAXIMUM,
+                                                  choose(is_allowed, x, filled(x, f64, INFINITY))));
   if (highest >= 0x1p63) {
     const Array offenders = choose(is_allowed, filled(x, f64, NAN), x);
-    throw Error(ErrorCode::bad_subscript, "index (", number_of(fold_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
+    throw Error(ErrorCode::bad_subscript, "index (",
+                number_of(fold_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
   }
   return *(node_of(subscripts).summary = static_cast<Extent>(highest));
 }
@@ -110,7 +118,8 @@ Selection select_from(const Array& x, std::span<const Subscript> subscripts) {
       run.count = slice->count;
       if (run.count == 0) continue;
       if (const auto lowest = ends_of(slice->first, slice->step, slice->count).lowest; lowest < 1) {
-        throw Error(ErrorCode::bad_subscript, naming(subscripts.size(), axis, lowest), subscript_rule);
+        throw Error(ErrorCode::bad_subscript, naming(subscripts.size(), axis, lowest),
+                    subscript_rule);
       }
       run = {extent, slice->first - 1, slice->step, slice->count};
       selection.is_distinct &= run.step != 0 || run.count == 1;
@@ -118,8 +127,10 @@ Selection select_from(const Array& x, std::span<const Subscript> subscripts) {
     }
 
     const auto* array = std::get_if<Array>(&subscript);
-    Positions list = array != nullptr ? positions_of(x, *array, extent) : std::get<Positions>(subscript);
-    if (list.from_zero.part_type() != i64) throw Error(ErrorCode::wrong_type, "index: positions must be i64");
+    Positions list =
+        array != nullptr ? positions_of(x, *array, extent) : std::get<Positions>(subscript);
+    if (list.from_zero.part_type() != i64)
+      throw Error(ErrorCode::wrong_type, "index: positions must be i64");
     const bool is_mask = array != nullptr && array->part_type() == logical;
     run.count = list.from_zero.count();
     if (run.count == 1 && !is_mask) {
@@ -137,14 +148,16 @@ Extent Selection::extent_needed(Axis axis) const {
     if (list.axis == axis) return list.positions.highest;
   }
   const Run& run = region[axis];
-  return run.count == 0 ? 0 : static_cast<Extent>(ends_of(run.first, run.step, run.count).highest) + 1;
+  return run.count == 0 ? 0
+                        : static_cast<Extent>(ends_of(run.first, run.step, run.count).highest) + 1;
 }
 
 void Selection::check_inside(const Shape& shape) const {
   for (Axis axis = 0; axis < region.size(); ++axis) {
     if (const Extent needed = extent_needed(axis); needed > region[axis].extent) {
-      throw Error(ErrorCode::out_of_range, naming(region.size(), axis, static_cast<std::int64_t>(needed)),
-                  ": out of bound ", region[axis].extent, " (dimensions are ", shape, ")");
+      throw Error(ErrorCode::out_of_range,
+                  naming(region.size(), axis, static_cast<std::int64_t>(needed)), ": out of bound ",
+                  region[axis].extent, " (dimensions are ", shape, ")");
     }
   }
 }
@@ -158,11 +171,13 @@ Array Selection::positions(const Runtime& runtime) const {
   for (const auto& [axis, list] : lists) {
     even[axis].step = 0;
     const Extent count = region[axis].count;
-    const Array along = view(list.from_zero, Shape().with_extent(axis, count), graph::Strided::contiguous(count));
+    const Array along =
+        view(list.from_zero, Shape().with_extent(axis, count), graph::Strided::contiguous(count));
     add(scaled_index(along, sdk::element_count(graph::span_of(extents).first(axis))));
   }
   if (lists.size() < region.size()) {
-    add(view(arrayport::positions(runtime, Shape(graph::span_of(extents))), shape_of(region), map_of(even)));
+    add(view(arrayport::positions(runtime, Shape(graph::span_of(extents))), shape_of(region),
+             map_of(even)));
   }
   return *sum;
 }

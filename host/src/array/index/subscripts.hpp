@@ -31,7 +31,8 @@ struct Selection {
   Array positions(const Runtime& runtime) const;
 };
 
-// The last axes of `x` count as one if there are fewer subscripts than axes. Throws `bad_subscript`.
+// The last axes of `x` count as one if there are fewer subscripts than axes. Throws
+// `bad_subscript`.
 Selection select_from(const Array& x, std::span<const Subscript> subscripts);
 
 // Whether exactly one extent is not 1.

@@ -77,7 +77,8 @@ inline Kernel find_fold(const Form& form) {
                                                    : fold_tile<Fold<AP_OP_FOLD_SUM, double>, 2>;
   }
   return with_fold<Kernel>(form.opcode, form.result, []<class F>(F) -> Kernel {
-    constexpr bool is_real_sum = F::opcode == AP_OP_FOLD_SUM && reference::Real<typename F::Element>;
+    constexpr bool is_real_sum =
+        F::opcode == AP_OP_FOLD_SUM && reference::Real<typename F::Element>;
     if constexpr (is_real_sum || !F::is_arithmetic) return fold_tile<F, 1>;
     return nullptr;
   });

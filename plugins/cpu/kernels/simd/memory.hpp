@@ -156,9 +156,10 @@ T same(T a) {
   return a;
 }
 
+// By a mask, since compilers turn `?:` into a choice of addresses, which they cannot vectorise.
 template <class T>
 T choose(Logical condition, T a, T b) {
-  return condition != 0 ? a : b;
+  return static_cast<T>(b ^ ((a ^ b) & (T{0} - T{condition})));
 }
 
 template <class T, int Count>

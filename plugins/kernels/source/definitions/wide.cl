@@ -49,7 +49,7 @@ FUNCTION F subtract_T_F(T a, F b) { return b == lowest_F ? cast_F_T(a + 0x1.0p63
 
 //@ subtract: f64 from u64 scalar
 FUNCTION F subtract_T_F(T a, F b) {
-  if (a <= 0x1.0p64 || b == 0) return subtract_F(cast_F_T(a), b);
+  if (!(a > 0x1.0p64) || b == 0) return subtract_F(cast_F_T(a), b);
   return add_F(cast_F_T(a - 0x1.0p64), (F)0 - b);
 }
 

@@ -11,7 +11,8 @@ namespace arrayport::kernels {
 Span Pipeline::scratch(ElementType type, std::uint64_t count) {
   const std::uint64_t bytes = bytes_for(type, count);
   sdk::check_byte_range("workspace", used_, bytes, workspace_->size());
-  return {workspace_, static_cast<std::int64_t>(std::exchange(used_, used_ + bytes) / size_of(type))};
+  return {workspace_,
+          static_cast<std::int64_t>(std::exchange(used_, used_ + bytes) / size_of(type))};
 }
 
 void Pipeline::launch(const Step& step, std::uint64_t items, std::initializer_list<Span> spans,
@@ -25,7 +26,8 @@ void Pipeline::launch(const Step& step, std::uint64_t items, std::initializer_li
                   {{"BUFFERS", spans.size()}, {"MODE", step.mode}},
                   {{{"T", TypeName{step.type}.text()}}, {}}};
     if (sdk::is_fold(step.mode)) {
-      recipe.bindings.lists["fold"] = {{{"fold", std::string(info(sdk::combiner_of(step.mode)).name)}}};
+      recipe.bindings.lists["fold"] = {
+          {{"fold", std::string(info(sdk::combiner_of(step.mode)).name)}}};
     }
     compiled = launcher_.build(recipe);
   }

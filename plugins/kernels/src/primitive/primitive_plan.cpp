@@ -123,14 +123,15 @@ class PrimitivePlan final : public Plan {
     const std::uint64_t* extents = arguments.extents;
     switch (primitive_.kind) {
       case PrimitiveKind::scan:
-        return scan(pipeline, {"scan", type, primitive_.mode}, input, output, extents[0], extents[1],
-                    extents[2]);
+        return scan(pipeline, {"scan", type, primitive_.mode}, input, output, extents[0],
+                    extents[1], extents[2]);
       case PrimitiveKind::recurrence:
-        return pipeline.launch({"recurrence", type}, extents[0] * extents[2],
-                               {input, output, span(Primitive::extra)},
-                               {extents[0], extents[1], arguments.operands[Primitive::extra].length});
+        return pipeline.launch(
+            {"recurrence", type}, extents[0] * extents[2], {input, output, span(Primitive::extra)},
+            {extents[0], extents[1], arguments.operands[Primitive::extra].length});
       case PrimitiveKind::compress:
-        return compress(pipeline, primitive_, input, output, span(Primitive::extra), extents[0], outputs);
+        return compress(pipeline, primitive_, input, output, span(Primitive::extra), extents[0],
+                        outputs);
       case PrimitiveKind::sort: {
         const Sorted result = primitive_.has(AP_SORT_ORDER)
                                   ? Sorted{pipeline.scratch(type, outputs), output}
@@ -139,7 +140,8 @@ class PrimitivePlan final : public Plan {
                     extents[1]);
       }
       case PrimitiveKind::scatter:
-        return scatter(pipeline, primitive_, input, output, span(Primitive::extra), extents[0], outputs);
+        return scatter(pipeline, primitive_, input, output, span(Primitive::extra), extents[0],
+                       outputs);
       case PrimitiveKind::convolve: {
         const sdk::Convolution sizes(arguments);
         std::vector<std::uint64_t> words{arguments.rank};

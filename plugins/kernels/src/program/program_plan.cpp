@@ -45,7 +45,8 @@ void bind_operands(const Program& program, const Variant& variant, Bindings& bin
 void bind_scalars(const Program& program, Bindings& bindings) {
   for (std::size_t slot = 0; const ElementType type : program.signature.scalars) {
     Variables item = slot_variables(slot++, type);
-    item["parts"] = std::to_string(std::max<std::size_t>(size_of(type), 8) / size_of(part_type(type)));
+    item["parts"] =
+        std::to_string(std::max<std::size_t>(size_of(type), 8) / size_of(part_type(type)));
     bindings.lists["scalar"].push_back(item);
   }
 }

@@ -47,8 +47,8 @@ Schedule reduction(const Program& program, Walk& walk) {
                  {batch, totals, block, chunk, splits, is_second}};
   };
   const std::uint64_t runs = walk.reduced_runs();
-  const std::uint64_t wanted = std::min(items_that_fill_a_device / walk.kept_runs(),
-                                        runs * walk.width / points_per_item);
+  const std::uint64_t wanted =
+      std::min(items_that_fill_a_device / walk.kept_runs(), runs * walk.width / points_per_item);
   const Chunks chunks(program, walk, wanted, totals * vector_lanes);
   Schedule schedule{{"reduce_cpu", 1, vector_lanes}, {stage(runs, chunks.size, false)}};
   if (chunks.count > 1) schedule.stages.push_back(stage(chunks.count, chunks.count, true));

@@ -72,7 +72,8 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
       lanes_would_reorder ? 1 : lanes_for(program, walk.extent(walk.lane_axis));
   walk.width = lanes;
   const std::uint64_t shared_per_item = program.folds.size() * lanes * program.widest_element;
-  while (group_size > 1 && group_size * shared_per_item > target.local_memory_bytes) group_size /= 2;
+  while (group_size > 1 && group_size * shared_per_item > target.local_memory_bytes)
+    group_size /= 2;
 
   const auto stage = [&](std::uint64_t runs, std::uint64_t chunk, bool is_second) {
     const std::uint64_t members = members_for(program, walk, runs, group_size);
@@ -95,7 +96,8 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
 }  // namespace
 
 Schedule schedule_for_gpu(const Program& program, const Target& target, Walk& walk) {
-  const std::uint32_t group_size = std::bit_floor(std::min(usual_group_size, target.max_group_size));
+  const std::uint32_t group_size =
+      std::bit_floor(std::min(usual_group_size, target.max_group_size));
   return program.folds.empty() ? map(program, target, walk, group_size)
                                : reduction(program, target, walk, group_size);
 }

@@ -20,7 +20,8 @@ class Writer {
         write_effect();
         continue;
       }
-      out_ << (current().opcode == AP_OP_VARIABLE ? "" : "const ") << type() << " v" << at_ << " = ";
+      out_ << (current().opcode == AP_OP_VARIABLE ? "" : "const ") << type() << " v" << at_
+           << " = ";
       write_value();
       out_ << ";\n";
     }
@@ -57,7 +58,8 @@ class Writer {
         out_ << opcode.name << '_' << type_of(0);
         if (opcode.arity == 2 && type_of(1) != type_of(0)) out_ << '_' << type_of(1);
     }
-    for (int k = 0; k < static_cast<int>(opcode.arity); ++k) out_ << (k == 0 ? "(" : ", ") << arg(k);
+    for (int k = 0; k < static_cast<int>(opcode.arity); ++k)
+      out_ << (k == 0 ? "(" : ", ") << arg(k);
     out_ << ')';
   }
 

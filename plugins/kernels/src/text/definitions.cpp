@@ -103,7 +103,8 @@ std::string_view take_token(std::string_view& code) {
   const auto continues = [&](std::size_t at) {
     const char c = code[at];
     if (is_word_letter(c)) return true;
-    const bool signs_exponent = (c == '+' || c == '-') && (code[at - 1] == 'e' || code[at - 1] == 'p');
+    const bool signs_exponent =
+        (c == '+' || c == '-') && (code[at - 1] == 'e' || code[at - 1] == 'p');
     return is_digit(code[0]) && (c == '.' || signs_exponent);
   };
   std::size_t end = 1;
@@ -114,9 +115,10 @@ std::string_view take_token(std::string_view& code) {
 }
 
 ElementType integer_type(ElementKind wanted, std::size_t bytes) {
-  return std::find_if(element_types.begin(), element_types.end(), [&](const ElementInfo& row) {
-           return row.kind == wanted && row.bytes == bytes;
-         })->type;
+  return std::find_if(
+             element_types.begin(), element_types.end(),
+             [&](const ElementInfo& row) { return row.kind == wanted && row.bytes == bytes; })
+      ->type;
 }
 
 std::string placeholder(std::string_view part, const Call& call) {
@@ -124,7 +126,8 @@ std::string placeholder(std::string_view part, const Call& call) {
   const TypeName type = call.type;
   const ElementType real_part = part_type(type.element);
   if (part == "NAME") return call.name;
-  if (part.ends_with("xN")) return std::string(part.substr(0, part.size() - 2)) + (type.is_vector ? "x8" : "");
+  if (part.ends_with("xN"))
+    return std::string(part.substr(0, part.size() - 2)) + (type.is_vector ? "x8" : "");
   switch (part.size() == 1 ? part[0] : '\0') {
     case 'T': return type.text();
     case 'F': return call.from.value().text();

@@ -1,13 +1,14 @@
 // Generic functions for two languages that have no templates in common.
 //
-// Code calls `name_T` or `name_T_F`, such as `cast_u8_f32`. Each file in `source/definitions/` holds
-// definitions under headings, and the first heading that fits gives the one that is instantiated:
+// Code calls `name_T` or `name_T_F`, such as `cast_u8_f32`. Each file in `source/definitions/`
+// holds definitions under headings, and the first heading that fits gives the one that is
+// instantiated:
 //
 //   //@ names: classes [from classes] [scalar | vector] [with_f64]
 //
 // A class is a type's name, or one of any, logical, integer, signed, unsigned, real and complex.
-// The name `type` defines a type itself. Where only a scalar definition fits a vector, it is applied
-// lane by lane.
+// The name `type` defines a type itself. Where only a scalar definition fits a vector, it is
+// applied lane by lane.
 //
 // In a definition, these parts of identifiers stand for types with as many lanes as T:
 //

@@ -10,7 +10,8 @@ namespace {
 std::string substituted(std::string text, const Variables& variables) {
   for (const auto& [name, value] : variables) {
     const std::string mark = '$' + name;
-    for (auto at = text.find(mark); at != std::string::npos; at = text.find(mark, at + value.size())) {
+    for (auto at = text.find(mark); at != std::string::npos;
+         at = text.find(mark, at + value.size())) {
       text.replace(at, mark.size(), value);
     }
   }

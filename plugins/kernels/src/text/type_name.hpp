@@ -19,8 +19,8 @@ struct TypeName {
 
   std::string text() const {
     const std::string_view full = name(element);
-    const std::string scalar = is_complex(element) ? "c" + std::string(full.substr(full.size() - 2))
-                                                   : std::string(full);
+    const std::string scalar =
+        is_complex(element) ? "c" + std::string(full.substr(full.size() - 2)) : std::string(full);
     return is_vector ? scalar + "x8" : scalar;
   }
 

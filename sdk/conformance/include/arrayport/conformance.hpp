@@ -1,4 +1,5 @@
-// The conformance kit. It drives a plugin through the contract alone, against scalar reference code.
+// The conformance kit. It drives a plugin through the contract alone, against scalar reference
+// code.
 #pragma once
 
 #include <cstdint>

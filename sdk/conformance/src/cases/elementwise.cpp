@@ -35,15 +35,17 @@ Tolerance tolerance_of(const sdk::ElementwiseInfo& row, ElementType type) {
 }
 
 Case row_case(const sdk::ElementwiseInfo& row, ElementType a, ElementType b) {
-  return {a == b ? path("map", row.name, a) : path("map", row.name, a, b), [&row, a, b](Pack& pack) {
-            // Libraries disagree on complex infinities, which the contract leaves to them.
-            const bool is_tame = is_complex(a) && !is_exact(row.operation, a);
-            const sdk::Value x = pack.load(a, is_tame ? Sample::ordinary : Sample::first);
-            const sdk::Value y =
-                row.arity == 1 ? sdk::Value{0} : pack.load(b, is_tame ? Sample::small : Sample::second);
-            const ElementType type = row.result_type(is_integer(b) ? b : a);
-            pack.store(pack.add(static_cast<unsigned>(row.operation), type, {x, y}), tolerance_of(row, type == part_type(a) ? a : type));
-          }};
+  return {
+      a == b ? path("map", row.name, a) : path("map", row.name, a, b), [&row, a, b](Pack& pack) {
+        // Libraries disagree on complex infinities, which the contract leaves to them.
+        const bool is_tame = is_complex(a) && !is_exact(row.operation, a);
+        const sdk::Value x = pack.load(a, is_tame ? Sample::ordinary : Sample::first);
+        const sdk::Value y =
+            row.arity == 1 ? sdk::Value{0} : pack.load(b, is_tame ? Sample::small : Sample::second);
+        const ElementType type = row.result_type(is_integer(b) ? b : a);
+        pack.store(pack.add(static_cast<unsigned>(row.operation), type, {x, y}),
+                   tolerance_of(row, type == part_type(a) ? a : type));
+      }};
 }
 
 std::vector<Case> cases_of(const Kit& kit, ElementType type) {
@@ -67,7 +69,8 @@ std::vector<Case> cases_of(const Kit& kit, ElementType type) {
 }  // namespace
 
 void check_elementwise(Kit& kit) {
-  const std::uint64_t points = std::min<std::uint64_t>(special_pairs + 412, kit.settings.max_points);
+  const std::uint64_t points =
+      std::min<std::uint64_t>(special_pairs + 412, kit.settings.max_points);
   std::vector<Scene> scenes{{Layout::contiguous, {points}}, {Layout::reversed, {3}}};
   for (const Layout layout : layouts) {
     if (kit.settings.full) scenes.push_back({layout, {67, 19}});

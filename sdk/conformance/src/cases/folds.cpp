@@ -74,10 +74,13 @@ void check_folds(Kit& kit) {
   run_packed(kit, in_order, scenes);
   run_packed(kit, in_any_order, scenes);
   // A small kernel may take a wider path than a large one.
-  run_packed(kit, {{"reduce/fold-and-store", fold_and_store}, fold_case(AP_OP_FOLD_MAXIMUM, i16, "-alone")},
-             scenes);
+  run_packed(
+      kit,
+      {{"reduce/fold-and-store", fold_and_store}, fold_case(AP_OP_FOLD_MAXIMUM, i16, "-alone")},
+      scenes);
   run_packed(kit, {fold_case(AP_OP_FOLD_SUM, i8, "-alone")}, scenes);
-  run_packed(kit, {{"reduce/product-in-order", product_in_order}}, {{Layout::contiguous, {70001}, 1}});
+  run_packed(kit, {{"reduce/product-in-order", product_in_order}},
+             {{Layout::contiguous, {70001}, 1}});
   run_packed(kit, {{"reduce/accurate-sum", accurate_sum}}, {{Layout::contiguous, {1 << 20}, 1}});
 }
 

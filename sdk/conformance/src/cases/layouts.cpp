@@ -16,7 +16,8 @@ std::vector<Scene> scenes_of(std::initializer_list<Extents> shapes) {
 }
 
 Case copy_case(std::string_view name, ElementType type) {
-  return {path("map", name, type), [type](Pack& pack) { pack.store(pack.load(type, Sample::first)); }};
+  return {path("map", name, type),
+          [type](Pack& pack) { pack.store(pack.load(type, Sample::first)); }};
 }
 
 Case in_place_case(ElementType type) {
@@ -34,7 +35,15 @@ void check_layouts(Kit& kit) {
   std::vector<Case> together;
   for (const ElementType type : kit.types()) together.push_back(copy_case("copy", type));
   run_packed(kit, together,
-             scenes_of({{1}, {33}, {1025}, {1, 7}, {3, 401}, {401, 3}, {70, 37}, {5, 33, 9}, {3, 2, 1, 3, 2, 2, 3, 5}}));
+             scenes_of({{1},
+                        {33},
+                        {1025},
+                        {1, 7},
+                        {3, 401},
+                        {401, 3},
+                        {70, 37},
+                        {5, 33, 9},
+                        {3, 2, 1, 3, 2, 2, 3, 5}}));
 
   // A small kernel may take a wider path than a large one.
   for (const ElementType type : kit.types()) {

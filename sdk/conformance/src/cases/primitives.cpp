@@ -48,8 +48,8 @@ class Setup {
  private:
   Operand& add(std::uint64_t length, const Values& values = nullptr) {
     const std::size_t slot = trial_.operands.size();
-    Operand& operand = trial_.operands.emplace_back(
-        Operand(primitive_.type_of(slot), {length}, {1}, static_cast<std::int64_t>((points_ + slot) % 3)));
+    Operand& operand = trial_.operands.emplace_back(Operand(
+        primitive_.type_of(slot), {length}, {1}, static_cast<std::int64_t>((points_ + slot) % 3)));
     if (values) operand.fill({length}, values);
     operand.geometry.strides[0] = 0;
     operand.geometry.length = length;
@@ -62,7 +62,8 @@ class Setup {
   void recurrence() {
     add(points_, samples(Sample::small, primitive_.type));
     add(points_).tolerance.any_zero = true;
-    add(1 + points_ % 4, [&](std::uint64_t k) { return whole(k == 0 && points_ % 4 == 1 ? -1 : 1); });
+    add(1 + points_ % 4,
+        [&](std::uint64_t k) { return whole(k == 0 && points_ % 4 == 1 ? -1 : 1); });
   }
 
   void compress() {
@@ -109,7 +110,8 @@ class Setup {
     }
     add(sdk::element_count(input), samples(Sample::small, primitive_.type));
     add(points_).tolerance.any_zero = true;
-    add(sdk::element_count(weights), [&](std::uint64_t k) { return sample(Sample::small, primitive_.type, k + 7); });
+    add(sdk::element_count(weights),
+        [&](std::uint64_t k) { return sample(Sample::small, primitive_.type, k + 7); });
   }
 
   const Primitive& primitive_;
@@ -121,7 +123,9 @@ std::vector<Extents> sizes_of(PrimitiveKind kind) {
   switch (info(kind).rank) {
     case 1: return {{1}, {17}, {258}, {4099}, {140001}};
     case 2: return {{1, 3}, {7, 5}, {33, 9}, {300, 2}, {5003, 3}, {140001, 1}};
-    case 3: return {{1, 1, 1}, {1, 17, 3}, {5, 33, 2}, {1, 301, 1}, {1030, 3, 2}, {3, 4099, 1}, {1, 140001, 1}};
+    case 3:
+      return {{1, 1, 1},    {1, 17, 3},   {5, 33, 2},    {1, 301, 1},
+              {1030, 3, 2}, {3, 4099, 1}, {1, 140001, 1}};
     default: return {{1}, {9}, {70, 5}, {3, 41}, {7, 6, 5}, {2, 3, 1, 4, 3}, {4100}, {301, 130}};
   }
 }
@@ -130,15 +134,20 @@ void check(Kit& kit, const Primitive& primitive) {
   const char* operation = info(primitive.kind).name;
   const ap_primitive parameters = primitive.parameters();
   const std::string_view name(operation, std::strchr(operation, '/'));
-  const std::string mode = sdk::is_fold(primitive.mode) ? std::string(sdk::opcode_info(primitive.mode).name)
-                                                        : "mode" + std::to_string(primitive.mode);
+  const std::string mode = sdk::is_fold(primitive.mode)
+                               ? std::string(sdk::opcode_info(primitive.mode).name)
+                               : "mode" + std::to_string(primitive.mode);
   for (const Extents& extents : sizes_of(primitive.kind)) {
     const std::string label = path(name, mode, primitive.type, text_of(extents));
     if (!kit.wants(label) || sdk::element_count(extents) > kit.settings.max_points) continue;
     try {
-      ap_plan* plan = kit.device.plan_for(operation, &parameters, std::as_bytes(std::span(&parameters, 1)));
-      const std::vector<std::string> problems = Setup(primitive, extents).make().run(
-          kit.device, plan, [&](const ap_arguments& arguments) { run_primitive(primitive, arguments); });
+      ap_plan* plan =
+          kit.device.plan_for(operation, &parameters, std::as_bytes(std::span(&parameters, 1)));
+      const std::vector<std::string> problems =
+          Setup(primitive, extents)
+              .make()
+              .run(kit.device, plan,
+                   [&](const ap_arguments& arguments) { run_primitive(primitive, arguments); });
       kit.record(label, *std::max_element(problems.begin(), problems.end()));
     } catch (const Error& error) {
       kit.record(label, error);

@@ -20,21 +20,25 @@ void require_status(ErrorCode wanted, const std::function<void()>& call) {
     call();
   } catch (const Error& error) {
     if (error.code() == wanted) return;
-    throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted), ", but got ", error.what());
+    throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted), ", but got ",
+                error.what());
   }
-  throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted), ", but it succeeded");
+  throw Error(ErrorCode::failed, "expected status ", static_cast<int>(wanted),
+              ", but it succeeded");
 }
 
 Bytes noise(std::uint64_t size, std::uint64_t seed) {
   Bytes bytes(size);
   std::uint64_t state = scramble(seed);
-  for (std::byte& byte : bytes) byte = static_cast<std::byte>((state = state * 6364136223846793005U + 1) >> 56U);
+  for (std::byte& byte : bytes)
+    byte = static_cast<std::byte>((state = state * 6364136223846793005U + 1) >> 56U);
   return bytes;
 }
 
 // `output` is the elements of `input`, or their sum.
 struct Transfer {
-  Transfer(Device& on, ElementType type, unsigned opcode) : device(on), sums(opcode != AP_OP_STORE) {
+  Transfer(Device& on, ElementType type, unsigned opcode)
+      : device(on), sums(opcode != AP_OP_STORE) {
     sdk::ProgramBuilder code;
     code.add(opcode, type, {code.add(AP_OP_LOAD, type)});
     const ap_program program = code.program();
@@ -43,7 +47,8 @@ struct Transfer {
 
   void run(ap_buffer* input, ap_buffer* output, std::uint64_t count) const {
     const std::array<ap_operand, 2> operands{{{input, 0, {1}, 0}, {output, 0, {sums ? 0 : 1}, 0}}};
-    device.run(plan.get(), {sizeof(ap_arguments), 1, sums, {count}, operands.data(), nullptr, 2, 0});
+    device.run(plan.get(),
+               {sizeof(ap_arguments), 1, sums, {count}, operands.data(), nullptr, 2, 0});
   }
 
   Device& device;
@@ -59,7 +64,8 @@ void describes_itself(Kit& kit) {
   ap_device_info older{};
   older.struct_size = offsetof(ap_device_info, memory_bytes);
   const auto describe = [&](std::uint32_t index) {
-    Device::attempt("describe", [&](ap_error* e) { return kit.device.table().describe(index, &older, e); });
+    Device::attempt("describe",
+                    [&](ap_error* e) { return kit.device.table().describe(index, &older, e); });
   };
   describe(kit.settings.device);
   require(older.memory_bytes == 0, "it wrote past struct_size");
@@ -93,8 +99,10 @@ void moves_bytes(Kit& kit) {
     const Bytes patch = noise(size / 3, 2);
     kit.device.write(buffer.get(), 1, patch);
     std::copy(patch.begin(), patch.end(), expected.begin() + 1);
-    require(kit.device.read(buffer.get(), 0, size) == expected, "the bytes read are not those written");
-    require(kit.device.read(buffer.get(), size - 1, 1)[0] == expected.back(), "read ignores its offset");
+    require(kit.device.read(buffer.get(), 0, size) == expected,
+            "the bytes read are not those written");
+    require(kit.device.read(buffer.get(), size - 1, 1)[0] == expected.back(),
+            "read ignores its offset");
   }
 }
 
@@ -122,7 +130,8 @@ void keeps_its_queue_in_order(Kit& kit) {
 void finishes_what_was_given_up(Kit& kit) {
   const Bytes bytes = noise(1000, 4);
   const auto output = kit.device.alloc(bytes.size());
-  Transfer(kit.device, u8, AP_OP_STORE).run(kit.device.upload(bytes).get(), output.get(), bytes.size());
+  Transfer(kit.device, u8, AP_OP_STORE)
+      .run(kit.device.upload(bytes).get(), output.get(), bytes.size());
   const auto successor = kit.device.upload(noise(bytes.size(), 5));
   kit.device.trim();
   require(kit.device.read(output.get(), 0, bytes.size()) == bytes, "queued work was lost");
@@ -131,7 +140,8 @@ void finishes_what_was_given_up(Kit& kit) {
 // Also in a second context, and after the workspace is gone.
 void sums_alike_every_time(Kit& kit) {
   std::vector<float> terms(std::min<std::uint64_t>(300'007, kit.settings.max_points));
-  for (std::uint64_t k = 0; float& term : terms) term = sample(Sample::ordinary, f32, k++).as<float>();
+  for (std::uint64_t k = 0; float& term : terms)
+    term = sample(Sample::ordinary, f32, k++).as<float>();
   Device second(kit.device.table(), kit.settings);
   std::vector<Bytes> sums;
   for (Device* device : {&kit.device, &second}) {
@@ -157,7 +167,8 @@ void reads_imported_memory(Kit& kit) {
   const auto input = kit.device.own(handle);
   const auto output = kit.device.alloc(1000);
   Transfer(kit.device, u8, AP_OP_STORE).run(input.get(), output.get(), 1000);
-  require(kit.device.read(output.get(), 0, 1000) == Bytes(bytes.begin() + 1, bytes.end()), "the copy differs");
+  require(kit.device.read(output.get(), 0, 1000) == Bytes(bytes.begin() + 1, bytes.end()),
+          "the copy differs");
 }
 
 }  // namespace

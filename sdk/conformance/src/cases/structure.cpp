@@ -13,8 +13,9 @@ Value integer(Pack& pack, std::int32_t value) { return pack.scalar(Number::of(va
 // Scalars follow the size, so that they differ between the runs of one plan.
 void select_scalar(Pack& pack, ElementType type) {
   const Value scalar = pack.scalar(sample(Sample::ordinary, type, pack.trial.extents[0]));
-  pack.store(pack.add(AP_OP_SELECT, type,
-                      {pack.load(logical, Sample::second), scalar, pack.load(type, Sample::first)}));
+  pack.store(
+      pack.add(AP_OP_SELECT, type,
+               {pack.load(logical, Sample::second), scalar, pack.load(type, Sample::first)}));
 }
 
 void gather_clamped(Pack& pack, ElementType type) {
@@ -25,7 +26,8 @@ void draw(Pack& pack, unsigned opcode, ElementType type) {
   const Value seed = pack.scalar(Number::of(scramble(pack.trial.extents[0])));
   // The counter passes 32 bits on the way.
   const std::int64_t start = (std::int64_t{1} << 32U) * 16 / static_cast<int>(size_of(type)) - 99;
-  pack.store(pack.position(opcode, type, {seed}, start), {.ulps = opcode == AP_OP_NORMAL ? 16.0 : 0.0});
+  pack.store(pack.position(opcode, type, {seed}, start),
+             {.ulps = opcode == AP_OP_NORMAL ? 16.0 : 0.0});
 }
 
 void flags(Pack& pack) {
@@ -37,7 +39,8 @@ void flags(Pack& pack) {
 void branches(Pack& pack) {
   const Value x = pack.load(i32, Sample::small);
   const Value result = pack.add(AP_OP_VARIABLE, i32, {x});
-  const Value is_negative = pack.add(AP_OP_VARIABLE, logical, {pack.add(AP_OP_less, logical, {x, integer(pack, 0)})});
+  const Value is_negative =
+      pack.add(AP_OP_VARIABLE, logical, {pack.add(AP_OP_less, logical, {x, integer(pack, 0)})});
   pack.add(AP_OP_IF, logical, {is_negative});
   pack.add(AP_OP_ASSIGN, i32, {result, pack.add(AP_OP_multiply, i32, {x, x})});
   pack.add(AP_OP_ASSIGN, logical, {is_negative, pack.add(AP_OP_less, logical, {x, x})});
@@ -52,7 +55,8 @@ void branches(Pack& pack) {
 void loops(Pack& pack) {
   const Value one = integer(pack, 1);
   const Value outer = pack.add(AP_OP_VARIABLE, i32, {pack.load(i32, Sample::small)});
-  const Value total = pack.add(AP_OP_VARIABLE, complex_f32, {pack.load(complex_f32, Sample::small)});
+  const Value total =
+      pack.add(AP_OP_VARIABLE, complex_f32, {pack.load(complex_f32, Sample::small)});
   pack.add(AP_OP_LOOP, logical);
   pack.add(AP_OP_BREAK, logical, {pack.add(AP_OP_less, logical, {outer, one})});
   const Value inner = pack.add(AP_OP_VARIABLE, i32, {outer});
@@ -80,7 +84,8 @@ void no_contraction(Pack& pack, ElementType type) {
 }  // namespace
 
 void check_structure(Kit& kit) {
-  std::vector<Scene> scenes{{Layout::contiguous, {701}}, {Layout::reversed, {37}}, {Layout::offset, {5}}};
+  std::vector<Scene> scenes{
+      {Layout::contiguous, {701}}, {Layout::reversed, {37}}, {Layout::offset, {5}}};
   for (const Layout layout : layouts) {
     if (kit.settings.full) scenes.push_back({layout, {67, 19}});
   }

@@ -26,7 +26,8 @@ struct Number {
 
 inline Number element_at(const void* buffer, ElementType type, std::int64_t position) {
   Number number{type, {}};
-  std::memcpy(&number.bits, static_cast<const std::byte*>(buffer) + position * size_of(type), size_of(type));
+  std::memcpy(&number.bits, static_cast<const std::byte*>(buffer) + position * size_of(type),
+              size_of(type));
   return number;
 }
 

@@ -15,8 +15,12 @@ struct Elements {
   ElementType type;
 
   std::int64_t size() const { return static_cast<std::int64_t>(operand.length); }
-  Number operator[](std::int64_t k) const { return element_at(operand.buffer, type, operand.offset + k); }
-  void set(std::int64_t k, const Number& value) const { set_element(operand.buffer, operand.offset + k, value); }
+  Number operator[](std::int64_t k) const {
+    return element_at(operand.buffer, type, operand.offset + k);
+  }
+  void set(std::int64_t k, const Number& value) const {
+    set_element(operand.buffer, operand.offset + k, value);
+  }
 };
 
 void scan(Op combine, Elements x, Elements y, std::int64_t inner, std::int64_t length) {
@@ -29,7 +33,8 @@ void recurrence(Elements x, Elements y, Elements a, std::int64_t inner, std::int
   for (std::int64_t k = 0; k < x.size(); ++k) {
     Number value = x[k];
     for (std::int64_t back = 1; back <= std::min(a.size(), k / inner % length); ++back) {
-      value = evaluate(Op::subtract, value, evaluate(Op::multiply, a[back - 1], y[k - back * inner]));
+      value =
+          evaluate(Op::subtract, value, evaluate(Op::multiply, a[back - 1], y[k - back * inner]));
     }
     y.set(k, value);
   }
@@ -103,7 +108,8 @@ void run_primitive(const Primitive& primitive, const ap_arguments& arguments) {
     case scan: return conformance::scan(sdk::combiner_of(primitive.mode), x, y, first, second);
     case recurrence: return conformance::recurrence(x, y, operand(Primitive::extra), first, second);
     case compress:
-      return conformance::compress(primitive.has(AP_COMPRESS_POSITIONS), x, y, operand(Primitive::extra));
+      return conformance::compress(primitive.has(AP_COMPRESS_POSITIONS), x, y,
+                                   operand(Primitive::extra));
     case sort: return conformance::sort(primitive, x, y, first);
     case scatter: return conformance::scatter(primitive.mode, x, y, operand(Primitive::extra));
     case convolve:

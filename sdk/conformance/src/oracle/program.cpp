@@ -39,7 +39,8 @@ class Interpreter {
       case AP_OP_ASSIGN: values_[instruction.args[0]] = values_[instruction.args[1]]; break;
       case AP_OP_STORE: set_element(operand(instruction).buffer, position(instruction), a); break;
       case AP_OP_FLAG:
-        if (a.as<bool>()) set_element(operand(instruction).buffer, position(instruction), Number::of(1U));
+        if (a.as<bool>())
+          set_element(operand(instruction).buffer, position(instruction), Number::of(1U));
         break;
       default:
         if (sdk::is_fold(instruction.opcode)) {
@@ -63,20 +64,24 @@ class Interpreter {
       case AP_OP_GATHER: {
         const ap_operand& from = operand(instruction);
         const auto last = static_cast<std::int64_t>(from.length - 1);
-        return element_at(from.buffer, type, from.offset + std::clamp(a.as<std::int64_t>(), {}, last));
+        return element_at(from.buffer, type,
+                          from.offset + std::clamp(a.as<std::int64_t>(), {}, last));
       }
       case AP_OP_UNIFORM:
       case AP_OP_NORMAL:
-        return type == ElementType::f32 ? draw<float>(instruction, a) : draw<double>(instruction, a);
+        return type == ElementType::f32 ? draw<float>(instruction, a)
+                                        : draw<double>(instruction, a);
       default:
         const auto operation = sdk::Elementwise{instruction.opcode};
-        return evaluator_(operation, a, info(operation).arity == 2 ? values_[instruction.args[1]] : a);
+        return evaluator_(operation, a,
+                          info(operation).arity == 2 ? values_[instruction.args[1]] : a);
     }
   }
 
   template <class T>
   Number draw(const ap_instruction& instruction, const Number& seed) const {
-    const auto stream = instruction.opcode == AP_OP_UNIFORM ? reference::uniform<T> : reference::normal<T>;
+    const auto stream =
+        instruction.opcode == AP_OP_UNIFORM ? reference::uniform<T> : reference::normal<T>;
     return Number::of(stream(seed.as<std::uint64_t>(), position(instruction)));
   }
 

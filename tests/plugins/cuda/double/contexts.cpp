@@ -41,7 +41,8 @@ State& state() {
   static State& instance = *[] {
     auto* fresh = new State;
     const char* text = std::getenv("CUDA_DOUBLE_FAIL");
-    std::istringstream(text != nullptr ? text : "") >> fresh->injection.function >> fresh->injection.result;
+    std::istringstream(text != nullptr ? text : "") >> fresh->injection.function >>
+        fresh->injection.result;
     return fresh;
   }();
   return instance;
@@ -135,7 +136,9 @@ CUresult cuDriverGetVersion(int* version) {
 }
 
 // The real NVRTC asks for the driver's cache.
-CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) { return CUDA_ERROR_NOT_SUPPORTED; }
+CUresult cuGetExportTable(const void** /*table*/, const CUuuid* /*id*/) {
+  return CUDA_ERROR_NOT_SUPPORTED;
+}
 
 CUresult cuGetErrorName(CUresult result, const char** name) {
   *name = result == CUDA_ERROR_OUT_OF_MEMORY     ? "CUDA_ERROR_OUT_OF_MEMORY"
@@ -152,7 +155,8 @@ CUresult cuDeviceGetCount(int* count) {
 }
 
 CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-  DOUBLE_CALL(init, { return exists(*device = ordinal) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
+  DOUBLE_CALL(init,
+              { return exists(*device = ordinal) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
 }
 
 CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
@@ -230,7 +234,8 @@ CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
 
 CUresult cuStreamSynchronize(CUstream stream) {
   DOUBLE_CALL(context, {
-    return state().streams.contains(stream) ? run_until(stream, end_of(stream)) : CUDA_ERROR_INVALID_HANDLE;
+    return state().streams.contains(stream) ? run_until(stream, end_of(stream))
+                                            : CUDA_ERROR_INVALID_HANDLE;
   });
 }
 
@@ -261,7 +266,9 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 CUresult cuEventSynchronize(CUevent event) {
-  DOUBLE_CALL(context, { return event->stream != nullptr ? run_until(event->stream, event->position) : CUDA_SUCCESS; });
+  DOUBLE_CALL(context, {
+    return event->stream != nullptr ? run_until(event->stream, event->position) : CUDA_SUCCESS;
+  });
 }
 
 CUresult cuEventDestroy(CUevent event) {

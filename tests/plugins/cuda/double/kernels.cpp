@@ -79,7 +79,8 @@ struct Launch {
         fibers[k] = std::move(fibers[k]).resume();
         waiting += fibers[k] ? 1 : 0;
       }
-      if (waiting > 0 && waiting < threads) misuse("only some threads of a block reached a barrier");
+      if (waiting > 0 && waiting < threads)
+        misuse("only some threads of a block reached a barrier");
     }
   }
 };
@@ -116,7 +117,8 @@ CUresult cuModuleLoadData(CUmodule* module, const void* image) {
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
   DOUBLE_CALL(context, {
     *function = &module->function;
-    (*function)->kernel = static_cast<DoubleKernel*>(dlsym(module->library, (std::string("double_of_") + name).c_str()));
+    (*function)->kernel = static_cast<DoubleKernel*>(
+        dlsym(module->library, (std::string("double_of_") + name).c_str()));
     return (*function)->kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
   });
 }
@@ -141,7 +143,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
       misuse("only launches in one dimension, with static shared memory, are modelled");
     }
     const unsigned* sizes = kernel.parameter_sizes;
-    if (grid_x == 0 || grid_x > INT32_MAX || block_x == 0 || block_x > std::min(kernel.max_threads, 1024U) ||
+    if (grid_x == 0 || grid_x > INT32_MAX || block_x == 0 ||
+        block_x > std::min(kernel.max_threads, 1024U) ||
         std::accumulate(sizes, sizes + kernel.parameter_count, 0U) > max_parameter_bytes) {
       return CUDA_ERROR_INVALID_VALUE;
     }
@@ -149,14 +152,16 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     Launch launch{kernel, grid_x, block_x, backwards = !backwards, {}};
     for (unsigned k = 0; k < kernel.parameter_count; ++k) {
       launch.parameters.emplace_back(static_cast<const char*>(parameters[k]), sizes[k]);
-      if (sizes[k] == sizeof(CUdeviceptr) && !is_allocated(*static_cast<CUdeviceptr*>(parameters[k]), 1)) {
+      if (sizes[k] == sizeof(CUdeviceptr) &&
+          !is_allocated(*static_cast<CUdeviceptr*>(parameters[k]), 1)) {
         misuse("a kernel was given a pointer to no live allocation");
       }
     }
     ++function->queued;
     return enqueue(stream, [function, launch]() mutable {
       --function->queued;
-      if (std::exchange(next_kernel_faults, false)) function->context->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+      if (std::exchange(next_kernel_faults, false))
+        function->context->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
       if (function->context->fault == CUDA_SUCCESS) launch.run();
     });
   });

@@ -60,7 +60,8 @@ void unmap(CUdeviceptr address) {
 }
 
 Allocation& to_free(CUdeviceptr address) {
-  if (!is_allocated(address, 1) || !memory().allocations.contains(address)) misuse("a bad pointer was freed");
+  if (!is_allocated(address, 1) || !memory().allocations.contains(address))
+    misuse("a bad pointer was freed");
   return memory().allocations.at(address);
 }
 
@@ -140,8 +141,10 @@ CUresult cuMemPoolTrimTo(CUmemoryPool pool, std::size_t /*bytes*/) {
   DOUBLE_CALL(context, { return pool != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
 }
 
-CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t size, CUmemoryPool pool, CUstream /*stream*/) {
-  DOUBLE_CALL(context, { return pool != nullptr ? allocate(address, size) : CUDA_ERROR_INVALID_VALUE; });
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t size, CUmemoryPool pool,
+                                 CUstream /*stream*/) {
+  DOUBLE_CALL(context,
+              { return pool != nullptr ? allocate(address, size) : CUDA_ERROR_INVALID_VALUE; });
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
@@ -153,7 +156,7 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
 
 CUresult cuMemHostAlloc(void** host, std::size_t size, unsigned /*flags*/) {
   DOUBLE_CALL(context, {
-    memory().pinned[ *host = std::malloc(size)] = size;
+    memory().pinned[*host = std::malloc(size)] = size;
     count_object(1);
     return CUDA_SUCCESS;
   });
@@ -168,7 +171,8 @@ CUresult cuMemFreeHost(void* host) {
   });
 }
 
-CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t size, CUstream stream) {
+CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t size,
+                           CUstream stream) {
   DOUBLE_CALL(context, {
     require_pinned(source, size);
     if (!is_allocated(target, size)) return CUDA_ERROR_INVALID_VALUE;
@@ -184,14 +188,16 @@ CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, std::size_t size, C
   });
 }
 
-CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, std::size_t size, CUstream stream) {
+CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, std::size_t size,
+                           CUstream stream) {
   DOUBLE_CALL(context, {
     if (!is_allocated(source, size) || !is_allocated(target, size)) return CUDA_ERROR_INVALID_VALUE;
     return enqueue(stream, [=] { std::memcpy(on_host(target), on_host(source), size); });
   });
 }
 
-CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, std::size_t size, CUstream stream) {
+CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, std::size_t size,
+                         CUstream stream) {
   DOUBLE_CALL(context, {
     if (!is_allocated(target, size)) return CUDA_ERROR_INVALID_VALUE;
     return enqueue(stream, [=] { std::memset(on_host(target), value, size); });

@@ -38,14 +38,16 @@ bool build_for_the_host(_nvrtcProgram& program, bool contracts) {
   std::string folder = fs::temp_directory_path() / "cuda-double-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return false;
   const bool has_barrier = program.source.find("BARRIER();") != std::string::npos;
-  std::ofstream(folder + "/kernel.cpp") << "#include \"prelude.inc\"\n"
-                                        << program.source << "DOUBLE_EXPORT_KERNEL(arrayport_kernel, "
-                                        << has_barrier << ")\n";
+  std::ofstream(folder + "/kernel.cpp")
+      << "#include \"prelude.inc\"\n"
+      << program.source << "DOUBLE_EXPORT_KERNEL(arrayport_kernel, " << has_barrier << ")\n";
   // A GPU faults on a misaligned access, and so must this.
   const std::string command =
-      "cd '" + folder + "' && '" HOST_COMPILER "' -std=c++20 -shared -fPIC -w -I'" PRELUDE_FOLDER "' " +
+      "cd '" + folder +
+      "' && '" HOST_COMPILER "' -std=c++20 -shared -fPIC -w -I'" PRELUDE_FOLDER "' " +
       (contracts ? "-O2 -march=native -ffp-contract=fast" : "-ffp-contract=off") +
-      " -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error kernel.cpp -o kernel.so 2>log";
+      " -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error kernel.cpp -o kernel.so "
+      "2>log";
   const bool built = std::system(command.c_str()) == 0;
   const std::string library = contents(folder + "/kernel.so");
   program.image = std::to_string(library.size()) + '\n' + library;
@@ -66,7 +68,8 @@ bool satisfies_the_real_one(_nvrtcProgram& program, std::vector<const char*> opt
   options.push_back("--ptxas-options=--warn-on-spills");
   nvrtcProgram twin = nullptr;
   REAL(nvrtcCreateProgram)(&twin, program.source.c_str(), "kernel.cu", 0, nullptr, nullptr);
-  const nvrtcResult result = REAL(nvrtcCompileProgram)(twin, static_cast<int>(options.size()), options.data());
+  const nvrtcResult result =
+      REAL(nvrtcCompileProgram)(twin, static_cast<int>(options.size()), options.data());
   std::size_t size = 0;
   REAL(nvrtcGetProgramLogSize)(twin, &size);
   program.log.resize(size);
@@ -95,7 +98,8 @@ nvrtcResult nvrtcVersion(int* major, int* minor) {
 }
 
 const char* nvrtcGetErrorString(nvrtcResult result) {
-  return result == NVRTC_ERROR_COMPILATION ? "NVRTC_ERROR_COMPILATION" : "NVRTC_ERROR_INVALID_OPTION";
+  return result == NVRTC_ERROR_COMPILATION ? "NVRTC_ERROR_COMPILATION"
+                                           : "NVRTC_ERROR_INVALID_OPTION";
 }
 
 nvrtcResult nvrtcGetNumSupportedArchs(int* numArchs) {
@@ -108,8 +112,9 @@ nvrtcResult nvrtcGetSupportedArchs(int* supportedArchs) {
   return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram* prog, const char* src, const char* /*name*/, int /*numHeaders*/,
-                               const char* const* /*headers*/, const char* const* /*includeNames*/) {
+nvrtcResult nvrtcCreateProgram(nvrtcProgram* prog, const char* src, const char* /*name*/,
+                               int /*numHeaders*/, const char* const* /*headers*/,
+                               const char* const* /*includeNames*/) {
   *prog = new _nvrtcProgram{src, "", ""};
   return NVRTC_SUCCESS;
 }
@@ -136,7 +141,8 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
   }
   if (!has_architecture) return NVRTC_ERROR_INVALID_OPTION;
   for (const char* architecture : {"--gpu-architecture=sm_75", "--gpu-architecture=sm_90"}) {
-    if (std::getenv("CUDA_DOUBLE_NVRTC") != nullptr && !satisfies_the_real_one(*prog, others, architecture)) {
+    if (std::getenv("CUDA_DOUBLE_NVRTC") != nullptr &&
+        !satisfies_the_real_one(*prog, others, architecture)) {
       return NVRTC_ERROR_COMPILATION;
     }
   }
@@ -147,7 +153,9 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, std::size_t* cubinSizeRet) {
   return give_size(prog->image, !prog->is_ptx, cubinSizeRet);
 }
-nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char* cubin) { return give(prog->image, !prog->is_ptx, cubin); }
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char* cubin) {
+  return give(prog->image, !prog->is_ptx, cubin);
+}
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram prog, std::size_t* ptxSizeRet) {
   return give_size(prog->image, true, ptxSizeRet);
 }

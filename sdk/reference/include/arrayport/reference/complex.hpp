@@ -59,7 +59,8 @@ T sign(T a) {
 template <Complex T>
 T power(T a, T b) {
   if (b.imag() != 0) return std::pow(a, b);
-  if (b.real() != std::trunc(b.real()) || !(std::abs(b.real()) < 0x1p31)) return std::pow(a, b.real());
+  if (b.real() != std::trunc(b.real()) || !(std::abs(b.real()) < 0x1p31))
+    return std::pow(a, b.real());
   auto bits = static_cast<std::uint32_t>(std::abs(b.real()));
   T result = (bits & 1U) != 0 ? a : T{1};
   while ((bits >>= 1U) != 0) {

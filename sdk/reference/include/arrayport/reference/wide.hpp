@@ -43,7 +43,7 @@ T subtract(double a, T b) {
   if constexpr (std::is_signed_v<T>) {
     return b == std::numeric_limits<T>::min() ? cast<T>(a + 0x1p63) : add(negate(b), a);
   } else {
-    if (a <= 0x1p64 || b == 0) return subtract(cast<T>(a), b);
+    if (!(a > 0x1p64) || b == 0) return subtract(cast<T>(a), b);
     return add(cast<T>(a - 0x1p64), T{0} - b);
   }
 }

@@ -1,0 +1,120 @@
+// What an embedder sees and Octave does not. The values of operations are tested against Octave.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+#include <thread>
+
+#include "arrayport/arrayport.hpp"
+#include "error_from.hpp"
+
+namespace arrayport {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Config on(const char* provider, const char* options = "{}") {
+  Config config;
+  config.providers = {{provider, {}}};
+  config.options[provider] = options;
+  config.plugin_paths = {FAULTY_FOLDER};
+  return config;
+}
+
+Array column(const Runtime& runtime, const std::vector<double>& values) {
+  return upload<double>(runtime, {values.size(), 1}, values);
+}
+
+TEST(Fallback, WhatAProviderDeclinesRunsOnTheCpuAndIsCounted) {
+  const Runtime runtime(on("faulty", R"({"fault": "declines-everything"})"));
+  EXPECT_THAT(download<double>(sort(column(runtime, {3, 1, 2}) + 1, 0)), ElementsAre(2, 3, 4));
+  EXPECT_EQ(runtime.statistics().fallbacks, 2);
+  EXPECT_EQ(runtime.fallbacks().at(0).operation, "map");
+}
+
+TEST(Fallback, ThePolicyCanRefuseIt) {
+  Config config = on("faulty", R"({"fault": "declines-sine"})");
+  config.fallback = FallbackPolicy::error;
+  const Array x = column(Runtime(config), {0});
+  EXPECT_THAT(error_from(ErrorCode::fallback_refused, [&] { evaluate(sin(x)); }), HasSubstr("map"));
+  EXPECT_THAT(download<double>(cos(x)), ElementsAre(1));
+}
+
+TEST(Residency, FollowsTheData) {
+  const Runtime runtime(on("faulty"));
+  const Array x = column(runtime, {1, 2}) + 1;
+  EXPECT_EQ(describe(x).residency, Residency::unknown);
+  evaluate(x);
+  EXPECT_EQ(describe(x).residency, Residency::device);
+  download<double>(x);
+  download<double>(x);
+  EXPECT_EQ(describe(x).residency, Residency::mirrored);
+  EXPECT_EQ(runtime.statistics().downloads, 1);
+}
+
+TEST(Memory, ArraysPastTheLimitAreSpilledAndComeBack) {
+  Config config = on("cpu");
+  config.memory_limit = 1 << 20;
+  const Runtime runtime(config);
+  std::vector<Array> arrays;
+  for (int k = 0; k < 16; ++k)
+    evaluate(arrays.emplace_back(constant(runtime, 1.0 * k, {1 << 15, 1}) + 1));
+  EXPECT_EQ(describe(arrays[0]).residency, Residency::host);
+  for (int k = 0; k < 16; ++k) EXPECT_THAT(download<double>(-arrays[k]), Each(-1 - k));
+  EXPECT_LE(runtime.statistics().peak_bytes, 1 << 20);
+  EXPECT_THAT(error_from(ErrorCode::out_of_memory,
+                         [&] {
+                           zeros(runtime, ElementType::f64, {1 << 20, 1});
+                         }),
+              HasSubstr("asked for 8.0 MiB"));
+}
+
+TEST(Reductions, HaveTheSameBitsWhateverTheThreadCount) {
+  const auto sums = [](const char* options) {
+    const Array x = normal(Runtime(on("cpu", options)), ElementType::f64, {1501, 701});
+    return download<double>(
+        concatenate(std::array{flatten(sum(x, 0)), sum(x, 1), sum(x, Axes::all())}, 0));
+  };
+  EXPECT_EQ(sums(R"({"threads": 1})"), sums(R"({"threads": 7})"));
+}
+
+TEST(Runtimes, TakeCallsFromSeveralThreadsAndRefuseEachOthersArrays) {
+  const Runtime runtime(on("cpu"));
+  const Array start = column(runtime, {0});
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      Array x = start;
+      for (int step = 0; step < 2000; ++step) x = x + 1;
+      EXPECT_THAT(download<double>(x), ElementsAre(2000));
+    });
+  }
+  EXPECT_THAT(error_from(ErrorCode::invalid, [&] { start + column(Runtime(on("cpu")), {1}); }),
+              HasSubstr("different runtimes"));
+}
+
+TEST(Subscripts, ABadOneIsNamed) {
+  const Runtime runtime(on("cpu"));
+  const auto read = [&](double subscript) {
+    index(column(runtime, {5, 6}), std::array<Subscript, 1>{column(runtime, {1, subscript})});
+  };
+  EXPECT_THAT(error_from(ErrorCode::bad_subscript, [&] { read(1.5); }), HasSubstr("index (1.5)"));
+  EXPECT_THAT(error_from(ErrorCode::out_of_range, [&] { read(3); }),
+              HasSubstr("index (3): out of bound 2"));
+}
+
+TEST(Traces, AnEndlessLoopCanBeInterrupted) {
+  int polls = 0;
+  const Runtime runtime(on("cpu"), {.warn = {}, .interrupted = [&] { return ++polls > 10; }});
+  Trace trace(runtime, {2, 1});
+  const Array x = trace.element_of(column(runtime, {1, 2}));
+  trace.begin_loop();
+  trace.break_if(x > 1);
+  trace.end_block();
+  error_from(ErrorCode::interrupted, [&] { trace.run({&x, 1}); });
+}
+
+}  // namespace
+}  // namespace arrayport
