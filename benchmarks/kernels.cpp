@@ -12,7 +12,7 @@ namespace {
 constexpr Extent side = 4096;
 constexpr Extent bytes = side * side * sizeof(double);
 
-// On every core, as the kernels are.
+// On one core, and on every core as the kernels are.
 void memory_copy(benchmark::State& state) {
   const std::vector<char> source(bytes, 1);
   std::vector<char> target(bytes, 2);

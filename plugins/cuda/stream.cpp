@@ -71,6 +71,7 @@ Stream::~Stream() { close(); }
 
 void Stream::open() {
   const Context::Current current(context_);
+  AP_CUDA(cuDeviceTotalMem, &total_bytes_, context_.device());
   AP_CUDA(cuStreamCreate, &stream_, CU_STREAM_NON_BLOCKING);
   if (attribute(context_.device(), CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) == 0) return;
   CUmemPoolProps properties{};
@@ -131,6 +132,8 @@ void Stream::launch(kernels::Kernel& kernel, const sdk::LaunchShape& shape,
 }
 
 std::unique_ptr<kernels::Buffer> Stream::alloc(std::uint64_t size) {
+  // The driver does not promise which error an absurd size gets.
+  if (size > total_bytes_) throw Error(ErrorCode::out_of_memory, "asked for ", size, " bytes of ", total_bytes_);
   return std::make_unique<Allocation>(*this, size);
 }
 

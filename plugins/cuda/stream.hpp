@@ -44,6 +44,7 @@ class Stream : public kernels::Backend {
 
   Compiler compiler_;
   Context context_;
+  std::size_t total_bytes_ = 0;
   CUstream stream_ = nullptr;
   CUmemoryPool pool_ = nullptr;  // null where the device has no stream-ordered allocation
   Staging staging_;

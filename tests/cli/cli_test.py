@@ -35,7 +35,7 @@ class Check(unittest.TestCase):
         for fault, case, problem in [
             ("off-by-one", "map/copy/f64/contiguous/33", "element 32 is"),
             ("ignored-stride", "map/copy/u8/strided/33", "element"),
-            ("write-past-the-end", "map/copy/i16/contiguous/33", "element 33 was overwritten"),
+            ("write-past-the-end", "map/copy-alone/u8/contiguous/35", "element 35 was overwritten"),
             ("stale-cache", "map/select-scalar/f32/reversed/37", "element"),
             ("wrapping-integers", "map/add/i8/contiguous/1037", "is 0, not -128"),
             ("wrong-status", "rule/failed-allocation", "expected status 2"),

@@ -79,13 +79,18 @@ class FaultyDevice {
     if (plan.primitive) return run_primitive(*plan.primitive, arguments);
 
     if (has("off-by-one") && arguments.extents[0] > 1) --arguments.extents[0];
-    if (has("write-past-the-end") && arguments.rank == 1) ++arguments.extents[0];
     if (plan.first_scalars.empty())
       plan.first_scalars.assign(arguments.scalars, arguments.scalars + arguments.scalar_count);
     if (has("stale-cache")) arguments.scalars = plan.first_scalars.data();
     run_program(
         {sizeof(ap_program), static_cast<std::uint32_t>(plan.code.size()), plan.code.data(), 0, 0},
         arguments, has("wrapping-integers") ? wrapping : evaluate);
+    const ap_instruction& last = plan.code.back();
+    if (has("write-past-the-end") && last.opcode == AP_OP_STORE && arguments.rank == 1) {
+      const ap_operand& output = operands[last.slot];
+      const auto end = static_cast<std::int64_t>(arguments.extents[0]) * output.strides[0];
+      set_element(output.buffer, output.offset + end, {sdk::type_of(last), {}});
+    }
   }
 
  private:
