@@ -133,7 +133,8 @@ void Stream::launch(kernels::Kernel& kernel, const sdk::LaunchShape& shape,
 
 std::unique_ptr<kernels::Buffer> Stream::alloc(std::uint64_t size) {
   // The driver does not promise which error an absurd size gets.
-  if (size > total_bytes_) throw Error(ErrorCode::out_of_memory, "asked for ", size, " bytes of ", total_bytes_);
+  if (size > total_bytes_)
+    throw Error(ErrorCode::out_of_memory, "asked for ", size, " bytes of ", total_bytes_);
   return std::make_unique<Allocation>(*this, size);
 }
 

@@ -75,7 +75,8 @@ def main(build: Path, files: set[Path]) -> int:
         return passed / hashlib.sha256(key.encode()).hexdigest()
 
     def lint(unit: Unit) -> bool:
-        command = [TOOL, "--quiet", str(unit.source), "--", *unit.command[1:]]
+        flags = [*unit.command[1:], "-Wno-unknown-warning-option"]  # some are GCC's own
+        command = [TOOL, "--quiet", str(unit.source), "--", *flags]
         result = subprocess.run(command, cwd=build, check=False, capture_output=True, text=True)
         if result.returncode == 0:
             stamp(unit).touch()

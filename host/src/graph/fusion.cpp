@@ -156,7 +156,8 @@ double Fusion::fullness(const ap_program& from, std::size_t more_operands) const
 
 Fusion::ByProducts Fusion::by_products() const {
   ByProducts chosen;
-  for (auto visit = visits_.rbegin(); visit != visits_.rend(); ++visit) {
+  for (std::size_t at = visits_.size(); at-- > 0;) {
+    const Visit* visit = &visits_[at];
     Node& node = *visit->node;
     if (node.cost == 0 || node.is_stored()) continue;
     const bool is_read_elsewhere = node.consumers > visit->reads;

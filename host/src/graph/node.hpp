@@ -46,8 +46,8 @@ inline constexpr std::uint32_t most = 1000;
 // One value. It starts pending and becomes `stored`, letting go of its inputs; its elements change
 // only by an assignment that nothing else can see.
 struct Node : boost::intrusive::list_base_hook<> {
-  Node(Kind kind_, ElementType type_, const Shape& shape_)
-      : kind(kind_), type(type_), may_narrow(is_complex(type_)), shape(shape_) {}
+  Node(Kind its_kind, ElementType its_type, const Shape& its_shape)
+      : kind(its_kind), type(its_type), may_narrow(is_complex(its_type)), shape(its_shape) {}
 
   Kind kind;
   ElementType type;

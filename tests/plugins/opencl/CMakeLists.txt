@@ -7,4 +7,4 @@ arrayport_add_test(opencl_kit_shaped_for_a_gpu_full COMMAND ${check} ${as_a_gpu}
 
 find_program(OCLGRIND oclgrind REQUIRED)
 arrayport_add_test(opencl_kit_under_oclgrind KIT
-  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind" $<TARGET_FILE:arrayport_cli> check opencl --max-points 4200)
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind" $<TARGET_FILE:arrayport_cli>)

@@ -22,7 +22,7 @@ Array survivors(const Runtime& runtime, Extent extent, const Subscript& subscrip
 // Octave makes a row of anything but a column that loses one stretch, and otherwise indexes.
 Array erase_elements(const Array& x, const Subscript& subscript, const Selection& selection) {
   const Subscript kept = survivors(x.runtime(), x.count(), subscript);
-  const Array rest = index(x, {&kept, 1});
+  Array rest = index(x, {&kept, 1});
   const auto* mask = std::get_if<Array>(&subscript);
   const bool is_stretch = selection.lists.empty() ? selection.region[0].step == 1
                                                   : mask != nullptr && mask->count() == 1;

@@ -158,11 +158,11 @@ void check(Kit& kit, const Primitive& primitive) {
 }  // namespace
 
 void check_primitives(Kit& kit) {
-  for (std::uint8_t row = 0; row < sdk::primitive_table.size(); ++row) {
+  for (std::size_t row = 0; row < sdk::primitive_table.size(); ++row) {
     for (unsigned mode = 0; mode <= AP_OP_FOLD_MAXIMUM; ++mode) {
       std::vector<Primitive> forms;
       for (const ElementType type : kit.types()) {
-        const Primitive primitive{PrimitiveKind{row}, type, mode, capacity};
+        const Primitive primitive{static_cast<PrimitiveKind>(row), type, mode, capacity};
         if (primitive.exists()) forms.push_back(primitive);
       }
       if (forms.empty()) continue;
