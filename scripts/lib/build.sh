@@ -38,7 +38,6 @@ build() (
   flock 9 # several scripts may start at once
 
   if install_missing "$@" || ! is_configured "$preset"; then configure "$preset" "$@"; fi
-  if [[ $(ninja -C build -n "$target") != *'no work to do'* ]]; then
-    ninja -C build -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$target"
-  fi
+  ninja -C build -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$target" |
+    sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed/d'
 )
