@@ -72,7 +72,8 @@ T real_sample(Sample kind, std::uint64_t k) {
       const double size = reference::Real<T> ? cycle.at(k % 3) : 1.0;
       return reference::cast<T>(std::is_signed_v<T> && bits % 5 == 0 ? -size : size);
     }
-    if (kind == Sample::ordinary || k >= special_pairs) return ordinary<T>(bits);
+    if (kind == Sample::ordinary || (k >= special_pairs && bits % 3 != 0)) return ordinary<T>(bits);
+    if (k >= special_pairs) return special<T>(bits % special_count);
     return special<T>(kind == Sample::first ? k % special_count : k / special_count);
   }
 }

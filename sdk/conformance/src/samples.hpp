@@ -8,7 +8,7 @@
 namespace arrayport::conformance {
 
 enum class Sample : std::uint8_t {
-  first,     // limits and special values, and then ordinary ones
+  first,     // limits and special values, and then those scattered among ordinary ones
   second,    // the same, so that the first 625 meet those of `first` in every pair
   ordinary,  // finite, of moderate size
   small,     // whole and near 0, so that sums are exact in any order

@@ -127,9 +127,10 @@ Array make_integers(const Request& request) {
 Array make_permutation(const Request& request) {
   if (request.numbers.empty() || request.numbers.length() > 2)
     error("randperm: give N, or N and M");
-  Call call(request.numbers, 1);
-  return cast(random_permutation(runtime(), call.extent(0), call.extent(call.size() - 1)),
-              request.type);
+  const octave_idx_type highest = request.numbers(0).idx_type_value(true);
+  const octave_idx_type count = request.numbers(request.numbers.length() - 1).idx_type_value(true);
+  if (highest < 0 || count < 0) error("randperm: M and N must be non-negative");
+  return cast(random_permutation(runtime(), highest, count), request.type);
 }
 
 struct Creator {

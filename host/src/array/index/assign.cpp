@@ -37,7 +37,9 @@ void fit_colons(Region& region, std::span<const Subscript> subscripts, const Sha
   const auto is_colon = [&](Axis axis) { return std::holds_alternative<All>(subscripts[axis]); };
   std::vector<Axis> open;
   for (Axis axis = 0; axis < region.size(); ++axis) {
-    if (is_colon(axis) || region[axis].count != 1) open.push_back(axis);
+    const auto* array = std::get_if<Array>(&subscripts[axis]);
+    const bool is_mask = array != nullptr && array->part_type() == logical;
+    if (is_colon(axis) || is_mask || region[axis].count != 1) open.push_back(axis);
   }
   const bool all_colons =
       std::all_of(open.begin(), open.end(), is_colon) && open.size() == region.size();
@@ -167,7 +169,12 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
     fit_colons(region, subscripts, value.shape());
   }
   if (!fits(region, value.shape())) {
-    if (region.size() > 1 && value.count() == 0 && shape_of(region).count() == 0) return;
+    const bool moves_nothing = value.count() == 0 && shape_of(region).count() == 0;
+    if (moves_nothing && region.size() == 2) return;
+    if (moves_nothing && region.size() > 2) {
+      throw Error(ErrorCode::unsupported, "=: an empty ", value.shape(), " value into ",
+                  shape_of(region));
+    }
     throw Error(ErrorCode::nonconformant, "=: nonconformant arguments (op1 is ", shape_of(region),
                 ", op2 is ", value.shape(), ")");
   }

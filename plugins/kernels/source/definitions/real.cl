@@ -36,9 +36,18 @@ FUNCTION T atan2_T(T a, T b) { return atan2(a, b); }
 //@ is_odd: real
 FUNCTION S is_odd_T(T a) { return a == trunc(a) && a / 2 != trunc(a / 2); }
 
-//@ power: real vector
-// PoCL's loses the magnitude of some negative bases.
-FUNCTION T power_T(T a, T b) { return copysign(pow(fabs(a), b), is_odd_T(b) ? a : (T)1); }
+//@ lone_power: real scalar
+FUNCTION T lone_power_T(T a, T b) { return pow(a, b); }
+
+//@ power: f64 vector
+// In PoCL's, a base near either end of the range spoils another lane, so those go separately.
+FUNCTION T power_T(T a, T b) {
+  const S is_extreme = fabs(a) < 0x1.0p-1000 || fabs(a) > 0x1.0p1000;
+  const S vanishes = a == 0.0 && b > 0.0;
+  const T usual = vanishes ? (is_odd_T(b) ? a : (T)0) : pow(is_extreme ? (T)1 : a, b);
+  if (!any_S(is_extreme && !vanishes)) return usual;
+  return is_extreme ? lone_power_T(a, b) : usual;
+}
 
 //@ power: real
 FUNCTION T power_T(T a, T b) { return pow(a, b); }
