@@ -40,9 +40,9 @@ FUNCTION S is_odd_T(T a) { return a == trunc(a) && a / 2 != trunc(a / 2); }
 FUNCTION T lone_power_T(T a, T b) { return pow(a, b); }
 
 //@ power: f64 vector
-// In PoCL's, a tiny or huge base spoils another lane, so those go separately.
+// In PoCL's, a tiny, huge or NaN base spoils another lane, so those go separately.
 FUNCTION T power_T(T a, T b) {
-  const S is_extreme = fabs(a) < 0x1.0p-290 || fabs(a) > 0x1.0p1000;
+  const S is_extreme = !(fabs(a) >= 0x1.0p-290 && fabs(a) <= 0x1.0p1000);
   const S vanishes = a == 0.0 && b > 0.0;
   const T usual = vanishes ? (is_odd_T(b) ? a : (T)0) : pow(is_extreme ? (T)1 : a, b);
   if (!any_S(is_extreme && !vanishes)) return usual;
