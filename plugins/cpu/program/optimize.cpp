@@ -14,7 +14,8 @@ bool only_computes(const Node& node) {
 void drop_unused(Listing& listing) {
   std::vector<bool> used(listing.planes.size());
   std::vector<Node> kept;
-  for (auto node = listing.body.rbegin(); node != listing.body.rend(); ++node) {
+  for (std::size_t at = listing.body.size(); at-- > 0;) {
+    const Node* node = &listing.body[at];
     const auto outputs = node->outputs();
     const auto is_used = [&](PlaneId plane) { return used[plane]; };
     if (only_computes(*node) && std::none_of(outputs.begin(), outputs.end(), is_used)) continue;

@@ -68,6 +68,7 @@ To convert_through_i32(From a) {
 
 template <class To, class From>
 Kernel find_cast() {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the branches between would not compile for these
   if constexpr (reference::Complex<To> || reference::Complex<From> || std::is_same_v<To, From>) {
     return nullptr;
   } else if constexpr (Real<To> && sizeof(From) < 4) {

@@ -78,7 +78,7 @@ T saturating_sum(T a, T b) {
 template <reference::Integer T>
 T saturating_product(T a, T b) {
   using Wide = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
-  constexpr Wide lowest = std::numeric_limits<T>::min();
+  constexpr Wide lowest = std::numeric_limits<T>::min();  // NOLINT(bugprone-signed-char-misuse)
   constexpr Wide highest = std::numeric_limits<T>::max();
   return static_cast<T>(std::min(std::max(Wide{a} * Wide{b}, lowest), highest));
 }

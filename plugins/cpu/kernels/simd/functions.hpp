@@ -58,7 +58,7 @@ V hypot(V a, V b) {
   const V x = larger * scale;
   const V y = smaller * scale;
   const V length = sqrt(multiply_add(x, x, y * y)) * unscale;
-  return (a == infinity<V>()) | (b == infinity<V>()) ? infinity<V>() : length;
+  return ((a == infinity<V>()) | (b == infinity<V>())) ? infinity<V>() : length;
 }
 
 // Highest power first. The even and the odd terms are summed side by side.

@@ -23,7 +23,7 @@ struct Step {
   ElementType type;
   unsigned mode = 0;  // MODE, and also $fold if it is a fold's opcode
 
-  auto operator<=>(const Step&) const = default;
+  auto operator<=>(const Step&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 // One run of a primitive: its launches, and its share of the workspace.

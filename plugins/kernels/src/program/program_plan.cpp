@@ -20,7 +20,7 @@ struct Key {
   bool is_wide;
   bool parameters_fit;
 
-  auto operator<=>(const Key&) const = default;
+  auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 Variables slot_variables(std::size_t slot, ElementType type) {

@@ -21,7 +21,7 @@ struct Variant {
   std::uint32_t lanes;
   std::uint64_t staged = 0;  // one bit for each operand that goes through local memory
 
-  auto operator<=>(const Variant&) const = default;
+  auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Stage {
