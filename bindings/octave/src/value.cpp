@@ -14,7 +14,7 @@
 namespace arrayport::binding {
 
 void GpuValue::register_type(octave::type_info& types) {
-  type_id_ = types.register_type(array_class, array_class, octave_value(new GpuValue));
+  registered_id = types.register_type(array_class, array_class, octave_value(new GpuValue));
 }
 
 const Array& GpuValue::array() const {
@@ -51,7 +51,7 @@ std::string GpuValue::type_name() const {
 }
 
 std::string GpuValue::class_name() const {
-  return disguises_ == 0 ? array_class : class_of(array().part_type());
+  return disguises == 0 ? array_class : class_of(array().part_type());
 }
 
 dim_vector GpuValue::dims() const { return to_dims(array().shape()); }

@@ -22,7 +22,7 @@ class GpuValue final : public octave_base_value {
       : array_(std::move(array)), plain_range_(plain_range) {}
 
   static void register_type(octave::type_info& types);
-  static int static_type_id() { return type_id_; }
+  static int static_type_id() { return registered_id; }
 
   const Array& array() const;
   const std::optional<octave_value>& plain_range() const { return plain_range_; }
@@ -32,20 +32,20 @@ class GpuValue final : public octave_base_value {
   // While one of these lives, gpuArrays pass for the arrays inside them, which `save` needs.
   class Disguise {
    public:
-    Disguise() { ++disguises_; }
+    Disguise() { ++disguises; }
     Disguise(const Disguise&) = delete;
     Disguise& operator=(const Disguise&) = delete;
-    ~Disguise() { --disguises_; }
+    ~Disguise() { --disguises; }
   };
 
   octave_base_value* clone() const override { return new GpuValue(*this); }
   octave_base_value* empty_clone() const override;
-  int type_id() const override { return type_id_; }
+  int type_id() const override { return registered_id; }
   std::string type_name() const override;
   std::string class_name() const override;
 
   // An object's class takes part in dispatch, also for [a, b] and a:b.
-  bool isobject() const override { return disguises_ == 0; }
+  bool isobject() const override { return disguises == 0; }
   bool is_defined() const override { return true; }
   bool is_constant() const override { return true; }
   bool is_matrix_type() const override { return true; }
@@ -156,8 +156,8 @@ class GpuValue final : public octave_base_value {
 
   bool holds(ElementType type) const { return array().part_type() == type; }
 
-  static inline int type_id_ = -1;
-  static inline int disguises_ = 0;
+  static inline int registered_id = -1;
+  static inline int disguises = 0;
 
   std::optional<Array> array_;  // empty only in the sample that Octave keeps of each type
   std::optional<octave_value> plain_range_;

@@ -44,7 +44,7 @@ Results merged(Call& call) {
 // NA is one NaN among many, so only its bits tell it.
 Results is_missing(Call& call) {
   const Array x = call.array(0);
-  if (!is_floating(x.part_type())) return x != x;
+  if (!is_floating(x.part_type())) return constant(runtime(), false, x.shape());
   const ElementType bits = x.part_type() == ElementType::f32 ? ElementType::u32 : ElementType::u64;
   const Array missing =
       typecast(cast(constant(runtime(), lo_ieee_na_value()), x.part_type()), bits);

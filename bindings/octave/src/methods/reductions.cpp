@@ -7,7 +7,7 @@ namespace {
 
 // The first argument, in the precision that the options ask for.
 Array accumulated(Call& call) {
-  const Array x = call.array(0);
+  Array x = call.array(0);
   if (call.option("double")) return cast(x, ElementType::f64);
   call.option("default");
   return x;
