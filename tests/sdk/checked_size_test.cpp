@@ -131,6 +131,7 @@ class WorkspaceTest : public testing::Test {
     if (in_use + bytes > 100) throw Error(out_of_memory, "the device is full");
     in_use += bytes;
     ++allocations;
+    // NOLINTNEXTLINE(modernize-make-unique): a copy of an aggregate would be destroyed too
     return std::unique_ptr<Block>(new Block{in_use, bytes});
   }};
 };
