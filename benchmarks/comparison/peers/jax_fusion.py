@@ -1,0 +1,82 @@
+# mypy: disable-error-code="import-not-found, untyped-decorator"
+"""The fusion workloads in JAX, each compiled whole."""
+
+import math
+
+import jax.numpy as jnp
+from jax import jit, lax, random
+from jax.scipy.special import erfc
+
+from . import Array
+
+
+@jit
+def black_scholes(spot: Array, strike: Array, years: Array) -> Array:
+    spread = 0.3 * jnp.sqrt(years)
+    d1 = (jnp.log(spot / strike) + (0.02 + 0.3**2 / 2) * years) / spread
+    gain, loss = (0.5 * erfc(-d / math.sqrt(2)) for d in (d1, d1 - spread))
+    return spot * gain - strike * jnp.exp(-0.02 * years) * loss
+
+
+@jit
+def heat_stencil(u: Array) -> Array:
+    inside = jnp.pad(jnp.ones((u.shape[0] - 2, u.shape[1] - 2), bool), 1)
+
+    def step(_: int, u: Array) -> Array:
+        sides = u[1:-1, :-2] + u[1:-1, 2:] + u[:-2, 1:-1] + u[2:, 1:-1]
+        return jnp.where(inside, jnp.pad(0.25 * sides, 1), u)
+
+    return lax.fori_loop(0, 20, step, u, unroll=2)
+
+
+@jit
+def image_gamma(picture: Array) -> Array:
+    x = picture.astype(jnp.float32) / 255
+    level = x.mean(axis=2, keepdims=True).mean(axis=1, keepdims=True)
+    bright = jnp.exp(1.8 * jnp.log(jnp.clip((x - level) * 1.2 + 0.5, 0, 1)))  # ** is not vectorised
+    return (255 * bright + 0.5).astype(jnp.uint8)
+
+
+@jit
+def mandelbrot(c: Array) -> Array:
+    """Unrolled, so that it becomes one kernel."""
+    re, im, count = c.real, c.imag, jnp.zeros(c.shape)
+    for _ in range(50):
+        re, im = re * re - im * im + c.real, 2 * re * im + c.imag
+        count += re * re + im * im <= 4
+    return count
+
+
+@jit
+def math_chain(x: Array) -> Array:
+    return jnp.tanh(jnp.sin(x) * jnp.exp(-x / 10) * jnp.cos(x / 4) + 0.25 * x**2)
+
+
+@jit
+def monte_carlo(spot: Array) -> Array:
+    def step(spot: Array, key: Array) -> tuple[Array, None]:
+        noise = random.normal(key, spot.shape, spot.dtype)
+        return spot * jnp.exp(0.03 / 64 + 0.2 / 8 * noise), None
+
+    spot, _ = lax.scan(step, spot, random.split(random.key(1), 64))
+    return jnp.maximum(spot - 100, 0).mean() * math.exp(-0.05)
+
+
+@jit
+def squared_distance(x: Array, y: Array) -> Array:
+    return ((x - y) ** 2).sum()
+
+
+@jit
+def standardize_columns(a: Array) -> Array:
+    return (a - a.mean(axis=1, keepdims=True)) / a.std(axis=1, ddof=1, keepdims=True)
+
+
+@jit
+def symmetrize(a: Array) -> Array:
+    return a + a.T
+
+
+@jit
+def triad(a: Array, b: Array, c: Array) -> Array:
+    return a + b * c
