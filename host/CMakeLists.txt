@@ -22,6 +22,8 @@ foreach(layer device graph array)
   target_compile_options(arrayport_${layer} PRIVATE -fno-semantic-interposition)
 endforeach()
 
+target_link_libraries(arrayport_graph PRIVATE arrayport::reference)
+
 add_library(arrayport SHARED src/shape.cpp)
 add_library(arrayport::host ALIAS arrayport)
 target_include_directories(arrayport PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")

@@ -28,6 +28,11 @@ Axis Shape::first_non_singleton() const {
 
 Shape Shape::with_extent(Axis axis, Extent extent) const {
   if ((*this)[axis] == extent) return *this;
+  if (!many_ && axis < few_.size()) {
+    auto changed = few_;
+    changed.at(axis) = extent;
+    return Shape(changed);
+  }
   std::vector<Extent> changed(extents().begin(), extents().end());
   changed.resize(std::max(rank_, axis + 1), 1);
   changed[axis] = extent;

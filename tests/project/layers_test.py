@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 HOST_BASE = ["host/src", "host/include", "sdk/include"]
-ALL_OF_THE_SDK = ["sdk", "sdk/include"]
+ALL_OF_THE_SDK = ["sdk", "sdk/reference", "sdk/include"]
 
 # What each part may include besides its own files. A file is in the longest part that contains it.
 MAY_INCLUDE = {
@@ -19,14 +19,15 @@ MAY_INCLUDE = {
     "cli": ["host/src/loader", *HOST_BASE, *ALL_OF_THE_SDK],
     "host/src/c": HOST_BASE,
     "host/src/array": ["host/src/graph", "host/src/device", "host/src/loader", *HOST_BASE],
-    "host/src/graph": ["host/src/device", "host/src/loader", *HOST_BASE],
+    "host/src/graph": ["host/src/device", "host/src/loader", "sdk/reference", *HOST_BASE],
     "host/src/device": ["host/src/loader", *HOST_BASE],
     "host/src/loader": HOST_BASE,
     "host/src": HOST_BASE,
     "host/include": ["sdk/include"],
     "plugins/cpu": ["plugins/lapack", *ALL_OF_THE_SDK],
     "plugins/*": ["plugins/kernels", "plugins/lapack", "sdk/include"],
-    "sdk": ["sdk/include"],
+    "sdk": ["sdk/reference", "sdk/include"],
+    "sdk/reference": ["sdk/include"],
     "sdk/include": [],
 }
 ABOVE_ALL = ["benchmarks", "examples", "tests"]

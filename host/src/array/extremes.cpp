@@ -13,20 +13,23 @@ namespace {
 
 using enum ElementType;
 
-// The i64 index of the first extreme. A value has the same bits wherever it is computed, so the
-// extreme is found again by comparing.
+// The i64 index of the first true element, or 0 if there is none, as among NaNs.
+Array first_true(const Folding& folding, const Array& found) {
+  const Array past_the_end = filled(found, i64, static_cast<double>(folding.length()));
+  const Array first =
+      folding.fold(AP_OP_FOLD_MINIMUM, choose(found, folding.indices(), past_the_end), 0);
+  return choose(first == past_the_end, filled(found, i64, 0), first);
+}
+
+// Of the first extreme of complex values, which are ordered by two keys.
 Array first_index(unsigned opcode, const Folding& folding) {
   const Array& x = folding.input();
   const auto is_best = [&](const Array& key) {
     return key == folding.spread(folding.fold(opcode, key, 0));
   };
   const std::vector<Array> keys = ordering_keys(x);
-  Array found = is_best(keys.back());
-  if (is_complex(x)) found = is_best(choose(found, keys.front(), filled(x, x.part_type(), NAN)));
-  const Array past_the_end = filled(x, i64, static_cast<double>(folding.length()));
-  const Array first =
-      folding.fold(AP_OP_FOLD_MINIMUM, choose(found, folding.indices(), past_the_end), 0);
-  return choose(first == past_the_end, filled(x, i64, 0), first);  // all NaN
+  const Array angles = choose(is_best(keys.back()), keys.front(), filled(x, x.part_type(), NAN));
+  return first_true(folding, is_best(angles));
 }
 
 // Found by folds that pass over NaN, since a gather could not run in slices.
@@ -60,14 +63,19 @@ Array extreme(unsigned opcode, const Array& values, const Axes& axes, Nans nans)
       values);
 }
 
+// A value has the same bits wherever it is computed, so the extreme is found again by comparing.
 Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axes) {
-  const auto index = [opcode, axes](const Array& x) {
+  const auto index = [opcode, axes](const Array& x, const Array& best) {
     narrow(x);
     const Folding folding(x, axes);
     if (folding.length() == 0) return filled(x, f64, 0, shape_of_nothing(x, axes));
-    return convert(first_index(opcode, folding), f64) + 1;
+    const Array first = is_complex(x)
+                            ? first_index(opcode, folding)
+                            : first_true(folding, folding.input() == folding.spread(best));
+    return convert(first, f64) + 1;
   };
-  return {extreme(opcode, values, axes, Nans::omit), replayable(index, values)};
+  const Array best = extreme(opcode, values, axes, Nans::omit);
+  return {best, replayable(index, values, best)};
 }
 
 }  // namespace

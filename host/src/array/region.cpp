@@ -5,11 +5,20 @@
 #include <utility>
 
 #include "array/nodes.hpp"
+#include "array/observe.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "graph/record.hpp"
 #include "graph/schedule.hpp"
 
 namespace arrayport {
+namespace {
+
+// Each seam multiplies the launches of what reads a join, which only a large array repays.
+constexpr Extent min_joined_count = 1 << 15;
+constexpr std::size_t max_joined_pieces = 32;
+constexpr unsigned max_join_depth = 5;
+
+}  // namespace
 
 Region corner_of(const Shape& whole, const Shape& shape) {
   Region region;
@@ -70,6 +79,22 @@ std::vector<Region> complement_of(const Region& region) {
     rest[axis] = {run.extent, low, 1, run.count};
   }
   return slabs;
+}
+
+bool is_worth_joining(const Shape& shape, std::size_t pieces) {
+  return shape.count() >= min_joined_count && pieces <= max_joined_pieces;
+}
+
+Array join(std::span<const Array> pieces, Axis axis) {
+  const Array& first = pieces.front();
+  if (pieces.size() == 1) {
+    // So that a loop of shifts, or an array that grows, keeps few seams.
+    if (node_of(first).join_depth > max_join_depth) compute(first);
+    return first;
+  }
+  const Array before = join(pieces.first(pieces.size() / 2), axis);
+  const Array after = join(pieces.subspan(pieces.size() / 2), axis);
+  return hold(first, record_join(graph_of(first), node_of(before), node_of(after), axis));
 }
 
 Assembly::Assembly(const Array& peer, ElementType type, const Shape& shape)

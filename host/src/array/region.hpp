@@ -4,6 +4,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "array/internals.hpp"
@@ -31,6 +32,12 @@ Array part_along(const Array& x, Axis axis, Extent first, Extent count);
 // What is left of the array without a region that has no gaps.
 bool is_solid(const Region& region);
 std::vector<Region> complement_of(const Region& region);
+
+// Whether an array of this shape, in so many pieces, is better recorded as their join, which fuses
+// with what reads it, than assembled.
+bool is_worth_joining(const Shape& shape, std::size_t pieces);
+// The pieces side by side. They have one type and rest on no guess, and none is empty.
+Array join(std::span<const Array> pieces, Axis axis);
 
 // A new array that is written one region at a time. It needs an open Operation.
 class Assembly {

@@ -47,6 +47,7 @@ class Devices {
 
   void reset_statistics();
 
+  bool is_cpu_selected() { return selected().context.info().provider == std::string_view("cpu"); }
   // What the selected device declines runs here.
   Device& cpu();
   // Where a new array of this type goes.

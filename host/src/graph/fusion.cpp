@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "arrayport/sdk/checked_size.hpp"
+
 namespace arrayport::graph {
 namespace {
 
@@ -16,20 +18,24 @@ bool contains(const Nodes& nodes, const Node* node) {
 
 }  // namespace
 
-Fusion::Fusion(Graph& graph, const Strided& walk, std::size_t reduced_rank)
-    : kernel_(walk.extents, reduced_rank),
-      count_(walk.count()),
-      whole_(kernel_.intern(walk.access)),
+Fusion::Fusion(Graph& graph, const Space& space, const Box& box)
+    : kernel_(space.walk.extents, space.reduced_rank, box),
+      count_(space.walk.count()),
+      whole_(kernel_.part_of(space.walk.access)),
       walk_(graph.start_walk()),
-      device_(graph.devices.selected().context) {}
+      device_(&graph.devices.selected().context),
+      may_be_cut_(space.may_be_cut),
+      is_whole_(box.empty()) {}
 
 sdk::Value Fusion::root(Node& node) {
   roots_.push_back(&node);
+  if (!halves_.empty()) return 0;
   const Visit* known = find(node, whole_);
   return known != nullptr ? known->value : visit(node, whole_);
 }
 
 sdk::Value Fusion::value(Node& node, Kernel::AccessId access) {
+  if (!halves_.empty()) return 0;
   if (node.kind == Kind::constant) access = whole_;
   if (Visit* known = find(node, access)) {
     ++known->reads;
@@ -37,7 +43,7 @@ sdk::Value Fusion::value(Node& node, Kernel::AccessId access) {
   }
   if (!node.is_stored() && !node.refuted) {
     const bool is_read_another_way = node.walk == walk_;
-    const bool is_by_product = access == whole_ && node.count() == count_;
+    const bool is_by_product = is_whole_ && access == whole_ && node.count() == count_;
     if (node.kind == Kind::fold || (is_read_another_way && node.cost > cost::cheap) ||
         (node.holders > 0 && node.computed_before && !is_by_product)) {
       return require(node);
@@ -82,6 +88,7 @@ sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
       throw Error(ErrorCode::unsupported, "it needs a value that differs by element");
     case Kind::draw: return emit_draw(node, access);
     case Kind::view: return emit_view(node, access);
+    case Kind::join: return emit_join(node, access);
     case Kind::gather: return gather(*node.input[0], value(*node.input[1], access));
     default: break;
   }
@@ -100,6 +107,41 @@ sdk::Value Fusion::emit_view(Node& node, Kernel::AccessId access) {
   if (node.map->repeats() && is_worth_storing_before_broadcast(source)) return require(source);
   const auto inner = kernel_.through(access, *node.map);
   return inner ? value(source, *inner) : require(node);
+}
+
+sdk::Value Fusion::emit_join(Node& node, Kernel::AccessId access) {
+  const auto along = kernel_.through(access, *node.map);
+  if (!along) return require(node);
+  const Extents& extents = node.map->extents;
+  const auto inner = static_cast<std::int64_t>(extents[0]);
+  const auto seam = static_cast<std::int64_t>(node.input[0]->count() / extents[2]) / inner;
+  const auto [lowest, highest] = sdk::reach(
+      "join", kernel_[*along].offset, span_of(kernel_.extents()), span_of(kernel_[*along].strides));
+  if (lowest < seam && seam <= highest) {
+    const bool may_cut = may_be_cut_ || contains(roots_, &node);
+    return may_cut && cut_at(kernel_[*along], seam) ? 0 : require(node);
+  }
+  Node& side = *node.input[highest < seam ? 0 : 1];
+  const auto page = static_cast<std::int64_t>(side.count() / extents[2]);
+  const auto within =
+      kernel_.through(access, {extents, {highest < seam ? 0 : -seam * inner, {1, inner, page}}});
+  return within ? value(side, *within) : require(node);
+}
+
+// Asks for the space to be cut where `along` passes `seam`, if just one kept axis takes it there.
+bool Fusion::cut_at(const Access& along, std::int64_t seam) {
+  const auto moves = [](std::int64_t stride) { return stride != 0; };
+  const auto stride = std::find_if(along.strides.begin(), along.strides.end(), moves);
+  const auto axis = static_cast<std::size_t>(stride - along.strides.begin());
+  if (axis < kernel_.reduced_rank() || std::any_of(stride + 1, along.strides.end(), moves)) {
+    return false;
+  }
+  const std::int64_t to_last_before = *stride > 0 ? seam - 1 - along.offset : seam - along.offset;
+  const auto before = static_cast<Extent>(to_last_before / *stride + 1);
+  halves_.assign(2, kernel_.box());
+  halves_[0].emplace_back(Narrowing{axis, 0, before});
+  halves_[1].emplace_back(Narrowing{axis, before, kernel_.extents()[axis] - before});
+  return true;
 }
 
 sdk::Value Fusion::gather(Node& source, sdk::Value index) {
@@ -152,13 +194,13 @@ double Fusion::fullness(const ap_program& from, std::size_t more_operands) const
   return std::max(
       {(now.instruction_count - from.instruction_count) / max_instructions,
        static_cast<double>(now.operand_count - from.operand_count + more_operands) /
-           device_.max_operands(),
-       static_cast<double>(now.scalar_count - from.scalar_count) / device_.max_scalars()});
+           device_->max_operands(),
+       static_cast<double>(now.scalar_count - from.scalar_count) / device_->max_scalars()});
 }
 
 Fusion::ByProducts Fusion::by_products() const {
   ByProducts chosen;
-  for (std::size_t at = visits_.size(); at-- > 0;) {
+  for (std::size_t at = is_whole_ ? visits_.size() : 0; at-- > 0;) {
     const Visit* visit = &visits_[at];
     Node& node = *visit->node;
     if (node.cost == 0 || node.is_stored()) continue;
@@ -174,6 +216,14 @@ Fusion::ByProducts Fusion::by_products() const {
     chosen.emplace_back(&node, visit->value);
   }
   return chosen;
+}
+
+Nodes Fusion::intermediates() const {
+  Nodes nodes;
+  for (const Visit& visit : visits_) {
+    if (!visit.node->is_stored() && !contains(roots_, visit.node)) nodes.push_back(visit.node);
+  }
+  return nodes;
 }
 
 void Fusion::mark_computed() const {

@@ -9,13 +9,20 @@
 
 namespace arrayport::graph {
 
+// An index space, whose first `reduced_rank` axes are folded.
+struct Space {
+  const Strided& walk;  // the order in which whole values are read
+  std::size_t reduced_rank = 0;
+  bool may_be_cut = true;  // into boxes that are launched one by one
+};
+
 // Writes pending nodes into one kernel, by pushing each view down to the loads beneath it. What
 // cannot or should not be computed in that kernel becomes a prerequisite, to be stored first; the
-// kernel is then of no use, and the caller tries again.
+// kernel is then of no use, and the caller tries again. So it does, on each half, if the kernel
+// lies across the seam of a join.
 class Fusion {
  public:
-  // The kernel's space is that of `walk`, which gives the order in which whole values are read.
-  Fusion(Graph& graph, const Strided& walk, std::size_t reduced_rank);
+  Fusion(Graph& graph, const Space& space, const Box& box = {});
 
   Kernel& kernel() { return kernel_; }
   Kernel::AccessId whole() const { return whole_; }
@@ -29,6 +36,8 @@ class Fusion {
 
   const Nodes& prerequisites() const { return prerequisites_; }
   bool met_refuted() const { return met_refuted_; }
+  // The boxes on either side of a seam, or nothing.
+  const std::vector<Box>& halves() const { return halves_; }
 
   // Whether the device's limits leave room for that many more operands.
   bool fits(std::size_t more_operands) const { return fullness({}, more_operands) <= 1; }
@@ -38,6 +47,8 @@ class Fusion {
   // The nodes computed on the way that are worth storing too.
   using ByProducts = boost::container::small_vector<std::pair<Node*, sdk::Value>, 4>;
   ByProducts by_products() const;
+  // The pending nodes that it computes, other than roots, once for each way that it reads them.
+  Nodes intermediates() const;
   void mark_computed() const;
 
  private:
@@ -54,6 +65,8 @@ class Fusion {
   sdk::Value visit(Node& node, Kernel::AccessId access);
   sdk::Value emit(Node& node, Kernel::AccessId access);
   sdk::Value emit_view(Node& node, Kernel::AccessId access);
+  sdk::Value emit_join(Node& node, Kernel::AccessId access);
+  bool cut_at(const Access& along, std::int64_t seam);
   sdk::Value emit_draw(Node& node, Kernel::AccessId access);
   sdk::Value broadcast_input(Node& node, Extent count, Kernel::AccessId access);
   sdk::Value require(Node& node);
@@ -66,7 +79,10 @@ class Fusion {
   Extent count_;
   Kernel::AccessId whole_;
   std::uint64_t walk_;
-  const device::Context& device_;
+  const device::Context* device_;
+  bool may_be_cut_;
+  bool is_whole_;
+  std::vector<Box> halves_;
   boost::container::small_vector<Visit, 32> visits_;  // inputs before their consumers
   Nodes prerequisites_;
   Nodes roots_;

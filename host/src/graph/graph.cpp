@@ -90,7 +90,7 @@ void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
   node.data = std::move(data);
   node.map.reset();
   node.guarded = node.computed_before = false;
-  node.cost = node.depth = node.weight = 0;
+  node.cost = node.depth = node.weight = node.join_depth = 0;
   enter(node);
   Node* to_free = nullptr;
   detach(node, to_free);

@@ -5,28 +5,31 @@
 
 namespace arrayport::graph {
 
-Kernel::Kernel(Extents extents, std::size_t reduced_rank)
+Kernel::Kernel(Extents extents, std::size_t reduced_rank, const Box& box)
     : extents_(std::move(extents)), reduced_rank_(reduced_rank) {
   if (extents_.empty()) extents_.push_back(1);
+  for (const auto& step : box) std::visit([this](const auto& known) { refine(known); }, step);
 }
 
-Kernel::AccessId Kernel::intern(const Access& access) {
-  Access padded = access;
-  padded.strides.resize(extents_.size(), 0);
-  const auto found = std::find(accesses_.begin(), accesses_.end(), padded);
+template <class Step>
+void Kernel::refine(const Step& step) {
+  if (step.axis < reduced_rank_) ++reduced_rank_;  // a reduced axis is split, but never narrowed
+  step.apply(extents_);
+  for (Access& known : accesses_) step.apply(known);
+  box_.emplace_back(step);
+}
+
+Kernel::AccessId Kernel::intern(Access access) {
+  const auto found = std::find(accesses_.begin(), accesses_.end(), access);
   const auto id = static_cast<AccessId>(found - accesses_.begin());
-  if (found == accesses_.end()) accesses_.push_back(std::move(padded));
+  if (found == accesses_.end()) accesses_.push_back(std::move(access));
   return id;
 }
 
-Kernel::AccessId Kernel::in_order(std::size_t first_axis) {
-  Access access{0, Strides(extents_.size(), 0)};
-  std::int64_t stride = 1;
-  for (std::size_t axis = first_axis; axis < extents_.size(); ++axis) {
-    if (extents_[axis] > 1) access.strides[axis] = stride;
-    stride *= static_cast<std::int64_t>(extents_[axis]);
-  }
-  return intern(access);
+Kernel::AccessId Kernel::part_of(Access access) {
+  if (access.strides.empty()) access.strides.push_back(0);
+  for (const auto& step : box_) std::visit([&](const auto& known) { known.apply(access); }, step);
+  return intern(std::move(access));
 }
 
 std::optional<Kernel::AccessId> Kernel::through(AccessId access, const Strided& map) {
@@ -35,13 +38,9 @@ std::optional<Kernel::AccessId> Kernel::through(AccessId access, const Strided& 
     if (const auto* result = std::get_if<Access>(&step)) return intern(*result);
     const auto* split = std::get_if<Split>(&step);
     if (split == nullptr) return std::nullopt;
-    if (split->axis < reduced_rank_) {
-      // Surplus axes are run one point at a time, which reduced ones cannot be.
-      if (reduced_rank_ + 1 == AP_MAX_RANK) return std::nullopt;
-      ++reduced_rank_;
-    }
-    split->apply(extents_);
-    for (Access& known : accesses_) split->apply(known);
+    // Surplus axes are run one point at a time, which reduced ones cannot be.
+    if (split->axis < reduced_rank_ && reduced_rank_ + 1 == AP_MAX_RANK) return std::nullopt;
+    refine(*split);
   }
 }
 

@@ -16,19 +16,21 @@ class Kernel {
   // Accesses are kept here, so that a split of the space reaches all of them.
   using AccessId = std::uint32_t;
 
-  // The first `reduced_rank` axes are folded.
-  Kernel(Extents extents, std::size_t reduced_rank);
+  // Covers a box of a space whose first `reduced_rank` axes are folded.
+  Kernel(Extents extents, std::size_t reduced_rank, const Box& box);
 
   const Extents& extents() const { return extents_; }
   std::size_t reduced_rank() const { return reduced_rank_; }
   ap_program program() const { return code_.program(); }
   bool has_flag() const { return flag_slot_.has_value(); }
 
-  AccessId intern(const Access& access);
-  // Walks the axes from `first_axis` on in order, and stands still along the others.
-  AccessId in_order(std::size_t first_axis);
+  const Box& box() const { return box_; }
+
+  const Access& operator[](AccessId access) const { return accesses_[access]; }
+  // The kernel's part of an access over the whole space.
+  AccessId part_of(Access access);
   // Element 0 everywhere.
-  AccessId still() { return in_order(extents_.size()); }
+  AccessId still() { return intern({0, Strides(extents_.size(), 0)}); }
   // Where `access` leads through `map`, if some splitting of the space makes that strided.
   std::optional<AccessId> through(AccessId access, const Strided& map);
 
@@ -54,8 +56,13 @@ class Kernel {
     Extent length;
   };
 
+  AccessId intern(Access access);
+  template <class Step>
+  void refine(const Step& step);
+
   Extents extents_;
   std::size_t reduced_rank_;
+  Box box_;
   sdk::ProgramBuilder code_;
   boost::container::small_vector<Access, 4> accesses_;
   boost::container::small_vector<Binding, 8> bindings_;

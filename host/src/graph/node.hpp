@@ -21,6 +21,7 @@ enum class Kind : std::uint8_t {
   position,  // each element's own index
   draw,      // random; `scalar` holds the seed and the first position
   view,      // input 0, through `map`
+  join,      // input 0 and then input 1, along the middle axis of `map`, which counts along it
   gather,    // the elements of input 0 at the indices in input 1
   apply,     // `opcode` on inputs that have its element count, or one element
   guard,     // input 0, on the guess that input 1 is false everywhere
@@ -53,6 +54,8 @@ struct Node : boost::intrusive::list_base_hook<> {
   ElementType type;
   std::uint16_t opcode = 0;
   std::uint8_t input_count = 0;
+  std::uint8_t join_depth =
+      0;  // the most pending joins on a way down from it, when it was recorded
 
   bool guarded = false;         // it rests on a guess that no kernel has checked
   bool refuted = false;         // it may rest on a wrong guess, so it will never be stored

@@ -41,12 +41,16 @@ void take_estimates_from_inputs(Node& node) {
     node.refuted |= input->refuted;
     node.symbolic |= input->symbolic;
     node.depth = std::max(node.depth, input->depth + 1);
+    node.join_depth = std::max(node.join_depth, input->join_depth);
     if (!std::exchange(input->claimed, true)) node.weight += input->weight;
     // A fold and a gathered array are stored before they are read.
     const bool is_read_stored =
         input->kind == Kind::fold || (node.kind == Kind::gather && input == node.input[0]);
-    if (!is_read_stored) node.cost = std::min(node.cost + input->cost, cost::most);
+    if (is_read_stored) continue;
+    node.cost = node.kind == Kind::join ? std::max(node.cost, input->cost)
+                                        : std::min(node.cost + input->cost, cost::most);
   }
+  if (node.kind == Kind::join) ++node.join_depth;
 }
 
 std::unique_ptr<Node> start(Kind kind, ElementType type, const Shape& shape,
@@ -126,6 +130,15 @@ Node* record_gather(Graph& graph, Node& source, Node& indices) {
     return record_constant(graph, source.type, indices.shape, source.scalar);
   }
   return finish(graph, start(Kind::gather, source.type, indices.shape, {&source, &indices}));
+}
+
+Node* record_join(Graph& graph, Node& first, Node& second, Axis axis) {
+  const Shape shape = first.shape.with_extent(axis, first.shape[axis] + second.shape[axis]);
+  const Extent inner = sdk::element_count(shape.extents().first(axis));
+  auto node = start(Kind::join, first.type, shape, {&first, &second});
+  node->map = std::make_unique<const Strided>(
+      Strided{{inner, shape[axis], shape.count() / inner / shape[axis]}, {0, {0, 1, 0}}});
+  return finish(graph, std::move(node));
 }
 
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,

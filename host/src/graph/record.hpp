@@ -22,6 +22,9 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map);
 // `indices` is i64, counted from 0. `source` is not empty unless `indices` is.
 Node* record_gather(Graph& graph, Node& source, Node& indices);
 
+// `first` and `second` have one type, and neither is empty.
+Node* record_join(Graph& graph, Node& first, Node& second, Axis axis);
+
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
                    std::initializer_list<Node*> inputs);
 Node* record_guard(Graph& graph, Node& value, Node& failure);

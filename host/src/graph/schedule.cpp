@@ -4,8 +4,9 @@
 #include <memory>
 #include <utility>
 
-#include "graph/fusion.hpp"
+#include "graph/cover.hpp"
 #include "graph/listing.hpp"
+#include "graph/reckoning.hpp"
 
 namespace arrayport::graph {
 namespace {
@@ -19,15 +20,14 @@ bool can_share_a_kernel(const Node& a, const Node& b) {
   return a.kind == b.kind && a.map->extents == b.map->extents && a.map->access == b.map->access;
 }
 
-// The nodes that one kernel stores, and the data that will be theirs if it succeeds.
+// The nodes that a launch stores, and the data that will be theirs if it succeeds.
 struct Outputs {
   Nodes nodes;
   boost::container::small_vector<std::unique_ptr<device::Data>, 4> data;
 
-  void add(Kernel& kernel, Node& node, unsigned opcode, sdk::Value value, Kernel::AccessId access) {
+  device::Data* add(Node& node) {
     nodes.push_back(&node);
-    data.push_back(std::make_unique<device::Data>(node.bytes()));
-    kernel.with_operand(opcode, node.type, {value}, data.back().get(), access);
+    return data.emplace_back(std::make_unique<device::Data>(node.bytes())).get();
   }
 };
 
@@ -44,11 +44,12 @@ class Scheduler {
 
   void store(Nodes nodes) {
     std::sort(nodes.begin(), nodes.end(), [](Node* a, Node* b) { return a->serial < b->serial; });
-    const Kept kept(graph_, nodes);
-    for (auto first = nodes.begin(); first != nodes.end(); ++first) {
+    const Kept kept(graph_, std::move(nodes));
+    for (auto first = kept.nodes().begin(), end = kept.nodes().end(); first != end; ++first) {
+      if (!is_done(*first)) store_if_number(**first);
       while (!is_done(*first)) {
         Nodes roots;
-        for (auto other = first; other != nodes.end() && roots.size() < max_roots; ++other) {
+        for (auto other = first; other != end && roots.size() < max_roots; ++other) {
           if (!is_done(*other) && can_share_a_kernel(**first, **other)) roots.push_back(*other);
         }
         store_first(try_to_store(roots), roots);
@@ -56,31 +57,48 @@ class Scheduler {
     }
   }
 
-  // Runs one kernel that `compose` writes, over `extents`. Returns whether it raised the flag.
-  template <class Compose>
-  bool consume(const Extents& extents, Compose compose) {
-    Strided walk{extents, {}};
-    for (std::int64_t stride = 1; const Extent extent : extents) {
-      walk.access.strides.push_back(
-          std::exchange(stride, stride * static_cast<std::int64_t>(extent)));
+  // The one element of `node`, if it can be had without a kernel of its own.
+  std::optional<ap_scalar> number_of(Node& node) {
+    while (node.count() == 1 && listing_ == nullptr) {
+      Reckoning reckoning = reckon(graph_, node);
+      if (reckoning.prerequisites.empty()) return reckoning.number;
+      store(std::move(reckoning.prerequisites));
     }
+    return std::nullopt;
+  }
+
+  // Runs the kernel that `compose` writes, over `extents`. Returns whether it raised the flag.
+  template <class Compose>
+  bool consume(const Extents& extents, Cuts cuts, Compose compose) {
+    const Strided walk{extents, in_order(extents)};
     for (;;) {
       Nodes needed;
       {
-        Fusion fusion(graph_, walk, 0);
-        compose(fusion);
-        needed = fusion.prerequisites();
-        if (fusion.met_refuted()) throw Error(ErrorCode::failed, "a settled value was refuted");
-        if (needed.empty() && fusion.fits(0)) return launch(fusion, {});
-        if (needed.empty()) needed.push_back(fusion.best_cut());
-        if (needed[0] == nullptr)
-          throw Error(ErrorCode::unsupported, "it is too large for one kernel");
+        Cover cover(graph_, {walk, 0, cuts == Cuts::allowed}, compose);
+        if (cover.met_refuted()) throw Error(ErrorCode::failed, "a settled value was refuted");
+        needed = cover.prerequisites();
+        if (needed.empty()) {
+          const Fusion* too_large = cover.too_large();
+          if (too_large == nullptr) return launch(cover, {});
+          if (too_large->best_cut() == nullptr) {
+            throw Error(ErrorCode::unsupported, "it is too large for one kernel");
+          }
+          needed.push_back(too_large->best_cut());
+        }
       }
       store(std::move(needed));
     }
   }
 
  private:
+  void store_if_number(Node& node) {
+    const std::optional<ap_scalar> number = number_of(node);
+    if (!number || is_done(&node)) return;
+    auto data = std::make_unique<device::Data>(node.bytes());
+    put_number(graph_, *data, node.type, 0, *number);
+    graph_.fill(node, std::move(data));
+  }
+
   // A root among the prerequisites goes alone, or the same kernel would be tried again.
   void store_first(const Nodes& needed, const Nodes& roots) {
     const auto root = std::find_first_of(needed.begin(), needed.end(), roots.begin(), roots.end());
@@ -92,28 +110,32 @@ class Scheduler {
   [[gnu::noinline]] Nodes try_to_store(const Nodes& roots) {
     const Node& first = *roots.front();
     const bool folds = first.kind == Kind::fold;
-    Fusion fusion(graph_, folds ? *first.map : Strided::contiguous(first.count()), folds ? 1 : 0);
-    Kernel& kernel = fusion.kernel();
-
-    boost::container::small_vector<sdk::Value, max_roots> values;
-    for (Node* root : roots) {
-      values.push_back(folds ? fusion.input(*root->input[0]) : fusion.root(*root));
-      if (fusion.met_refuted()) {
-        root->refuted = true;
-        return {};
-      }
-    }
-    if (const Nodes& needed = fusion.prerequisites(); !needed.empty()) return needed;
-    if (!fusion.fits(roots.size())) return {roots.size() > 1 ? roots.front() : fusion.best_cut()};
-
+    const Strided all = Strided::contiguous(first.count());
+    const Space space{folds ? *first.map : all, folds ? 1U : 0U};
     Outputs outputs;
-    const Kernel::AccessId access = kernel.in_order(kernel.reduced_rank());
-    for (std::size_t k = 0; k < roots.size(); ++k) {
-      outputs.add(kernel, *roots[k], folds ? roots[k]->opcode : unsigned{AP_OP_STORE}, values[k],
-                  access);
+    for (Node* root : roots) outputs.add(*root);
+
+    Cover cover(graph_, space, [&](Fusion& fusion) {
+      boost::container::small_vector<sdk::Value, max_roots> values;
+      for (Node* root : roots) {
+        values.push_back(folds ? fusion.input(*root->input[0]) : fusion.root(*root));
+        root->refuted = fusion.met_refuted();
+        if (root->refuted) return;
+      }
+      Kernel& kernel = fusion.kernel();
+      const auto access = folds ? kernel.part_of(in_order(space.walk.extents, 1)) : fusion.whole();
+      for (std::size_t k = 0; k < roots.size(); ++k) {
+        kernel.with_operand(folds ? roots[k]->opcode : unsigned{AP_OP_STORE}, roots[k]->type,
+                            {values[k]}, outputs.data[k].get(), access);
+      }
+    });
+    if (cover.met_refuted()) return {};
+    if (!cover.prerequisites().empty()) return cover.prerequisites();
+    if (const Fusion* too_large = cover.too_large()) {
+      return {roots.size() > 1 ? roots.front() : too_large->best_cut()};
     }
     try {
-      launch(fusion, std::move(outputs));
+      launch(cover, std::move(outputs));
     } catch (const Error& error) {
       if (error.code() != ErrorCode::out_of_memory || roots.size() == 1) throw;
       return {roots.front()};  // workspaces and gathered arrays add up, and cannot be sliced
@@ -122,25 +144,32 @@ class Scheduler {
   }
 
   // Returns whether the flag was raised.
-  bool launch(Fusion& fusion, Outputs outputs) {
-    Kernel& kernel = fusion.kernel();
-    for (const auto& [node, value] : fusion.by_products()) {
-      outputs.add(kernel, *node, AP_OP_STORE, value, fusion.whole());
+  bool launch(Cover& cover, Outputs&& outputs) {
+    device::Data* flag = nullptr;
+    for (Fusion& fusion : cover.fusions()) {
+      Kernel& kernel = fusion.kernel();
+      for (const auto& [node, value] : fusion.by_products()) {
+        kernel.with_operand(AP_OP_STORE, node->type, {value}, outputs.add(*node), fusion.whole());
+      }
+      if (listing_ != nullptr) {
+        *listing_ += listing_of(kernel);
+        continue;
+      }
+      if (kernel.has_flag() && flag == nullptr) {
+        flag = &graph_.flag.lowered(graph_.devices.selected().memory);
+      }
+      kernel.launch(graph_.devices, flag);
+      fusion.mark_computed();
     }
     if (listing_ != nullptr) {
-      *listing_ += listing_of(kernel);
       for (Node* node : outputs.nodes) planned_.emplace_back(node)->planned = true;
       return false;
     }
 
-    const bool has_flag = kernel.has_flag();
-    kernel.launch(graph_.devices,
-                  has_flag ? &graph_.flag.lowered(graph_.devices.selected().memory) : nullptr);
-    const bool raised = has_flag && graph_.flag.was_raised();
-    fusion.mark_computed();
-    const Kept kept(graph_, outputs.nodes);
-    for (std::size_t k = 0; k < outputs.nodes.size(); ++k) {
-      Node& node = *outputs.nodes[k];
+    const bool raised = flag != nullptr && graph_.flag.was_raised();
+    const Kept kept(graph_, std::move(outputs.nodes));
+    for (std::size_t k = 0; k < kept.nodes().size(); ++k) {
+      Node& node = *kept.nodes()[k];
       if (raised && node.guarded) {
         node.refuted = true;
       } else {
@@ -159,20 +188,29 @@ class Scheduler {
 
 void store(Graph& graph, Nodes nodes) { Scheduler(graph).store(std::move(nodes)); }
 
-void write(Graph& graph, device::Data& target, const Strided& region, Node& value) {
+void write(Graph& graph, device::Data& target, const Strided& region, Node& value, Cuts cuts) {
   if (region.count() == 0) return;
-  Scheduler(graph).consume(region.extents, [&](Fusion& fusion) {
-    // Known before the value, which may split the space.
-    const Kernel::AccessId access = fusion.kernel().intern(region.access);
-    fusion.kernel().with_operand(AP_OP_STORE, value.type, {fusion.input(value)}, &target, access);
+  Scheduler scheduler(graph);
+  if (const auto number = region.count() == 1 ? scheduler.number_of(value) : std::nullopt;
+      number && can_put_number(graph, target)) {
+    return put_number(graph, target, value.type, region.access.offset, *number);
+  }
+  scheduler.consume(region.extents, cuts, [&](Fusion& fusion) {
+    const sdk::Value written = fusion.input(value);
+    Kernel& kernel = fusion.kernel();
+    kernel.with_operand(AP_OP_STORE, value.type, {written}, &target, kernel.part_of(region.access));
   });
 }
 
 bool run_kernel(Graph& graph, Extent count, const std::function<void(Fusion&)>& compose) {
-  return count > 0 && Scheduler(graph).consume(Strided::contiguous(count).extents, compose);
+  return count > 0 &&
+         Scheduler(graph).consume(Strided::contiguous(count).extents, Cuts::allowed, compose);
 }
 
 bool is_true_anywhere(Graph& graph, Node& condition) {
+  if (const auto number = Scheduler(graph).number_of(condition)) {
+    return sdk::from_scalar<bool>(*number);
+  }
   return run_kernel(graph, condition.count(),
                     [&](Fusion& fusion) { fusion.kernel().flag(fusion.input(condition)); });
 }

@@ -54,6 +54,7 @@ bool is_never_negative(const Node& node) {
     case Kind::position: return true;
     case Kind::draw: return node.opcode == AP_OP_UNIFORM;
     case Kind::apply: return holds_for_application(node);
+    case Kind::join: return holds_for(node.input[0]) && holds_for(node.input[1]);
     default: return holds_for(node.input[0]);
   }
 }

@@ -79,6 +79,31 @@ void Split::apply(Access& access) const {
   access.strides.insert(access.strides.begin() + static_cast<std::ptrdiff_t>(axis), stride);
 }
 
+// An axis with one point left is dropped, unless it is the only one.
+void Narrowing::apply(Extents& extents) const {
+  extents[axis] = count;
+  if (count == 1 && extents.size() > 1) {
+    extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(axis));
+  }
+}
+
+void Narrowing::apply(Access& access) const {
+  access.offset += static_cast<std::int64_t>(first) * access.strides[axis];
+  if (count == 1 && access.strides.size() > 1) {
+    access.strides.erase(access.strides.begin() + static_cast<std::ptrdiff_t>(axis));
+  }
+}
+
+Access in_order(const Extents& extents, std::size_t first_axis) {
+  Access access{0, Strides(extents.size(), 0)};
+  std::int64_t stride = 1;
+  for (std::size_t axis = first_axis; axis < extents.size(); ++axis) {
+    access.strides[axis] = stride;
+    stride *= static_cast<std::int64_t>(extents[axis]);
+  }
+  return access;
+}
+
 // A step along an axis of the space is a fixed step in the map's coordinates, provided that no
 // coordinate ever leaves its range and carries into the next.
 std::variant<Access, Split, NotStrided> compose(const Extents& extents, const Access& access,

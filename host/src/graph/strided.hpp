@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 #include <variant>
+#include <vector>
 
 #include "arrayport/shape.hpp"
 
@@ -55,6 +56,22 @@ struct Split {
   void apply(Extents& extents) const;
   void apply(Access& access) const;
 };
+
+// Keeps `count` of the points along one axis of an index space, from `first` on.
+struct Narrowing {
+  std::size_t axis;
+  Extent first;
+  Extent count;
+
+  void apply(Extents& extents) const;
+  void apply(Access& access) const;
+};
+
+// The way from a whole index space to a part of it.
+using Box = std::vector<std::variant<Split, Narrowing>>;
+
+// Walks the axes from `first_axis` on in order, and stands still along the others.
+Access in_order(const Extents& extents, std::size_t first_axis = 0);
 
 struct NotStrided {};
 

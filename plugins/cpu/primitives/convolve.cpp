@@ -5,12 +5,6 @@
 #include "kernels/dispatch.hpp"
 #include "primitives/primitives.hpp"
 
-#ifdef __x86_64__
-#define AP_EVERY_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define AP_EVERY_WIDTH
-#endif
-
 namespace arrayport::cpu {
 namespace {
 

@@ -1,9 +1,11 @@
-// Every sort is a vectorised sort of 64-bit words. For an order, a word holds as much of an
+// A long sort is a vectorised sort of 64-bit words. For an order, a word holds as much of an
 // element's key as fits above its position, which also makes the sort stable.
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <array>
+#include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "arrayport/reference/forms.hpp"
@@ -18,6 +20,9 @@ using Word = std::uint64_t;
 using Words = std::span<Word>;
 
 constexpr int max_buckets = 64;
+// Up to here, the library's set-up costs more than comparing every pair.
+constexpr std::int64_t max_short_length = 64;
+using ShortLine = std::array<Word, max_short_length>;
 
 void sort_words(Words words) {
   static thread_local const hwy::Sorter sorter;
@@ -173,9 +178,53 @@ void sort_values(int threads, SortKeys<T> keys, Words words, T* sorted) {
   }
 }
 
+// Where each key goes in a stable sort. Comparing every pair takes no branch.
+AP_EVERY_WIDTH void find_ranks(const ShortLine& keys, std::int64_t length, ShortLine& ranks) {
+  constexpr int lanes = 8;
+  for (std::int64_t first = 0; first < length; first += lanes) {
+    using Lanes [[gnu::vector_size(lanes * sizeof(Word))]] = Word;
+    const Lanes places = Lanes{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<Word>(first);
+    Lanes own;
+    Lanes before{};
+    std::memcpy(&own, &keys[first], sizeof own);
+    for (Word k = 0; std::cmp_less(k, length); ++k) {
+      before = (k < places ? keys[k] <= own : keys[k] < own) ? before + 1 : before;
+    }
+    std::memcpy(&ranks[first], &before, sizeof before);
+  }
+}
+
+template <class T>
+void sort_short_segments(const Job& job, Word flip) {
+  const std::int64_t length = job.extent(0);
+  const std::int64_t count = length * job.extent(1);
+  const std::int64_t piece = length * 256;
+  const bool gives_order = job.primitive.has(AP_SORT_ORDER);
+  parallel_for(job.threads, divide_up(count, piece), [&](std::int64_t task) {
+    ShortLine keys{};
+    ShortLine ranks{};
+    for (auto start = task * piece; start < std::min(count, (task + 1) * piece); start += length) {
+      const SortKeys<T> segment{job.input<T>() + start, flip};
+      for (std::int64_t k = 0; k < length; ++k) keys[k] = segment[k];
+      find_ranks(keys, length, ranks);
+      Word* order = job.output<Word>() + (gives_order ? start : 0);
+      T* sorted = job.output<T>() + start;
+      for (std::int64_t k = 0; k < length; ++k) {
+        if (gives_order) {
+          order[ranks[k]] = k;
+        } else {
+          sorted[ranks[k]] = segment.elements[k];
+        }
+      }
+    }
+  });
+}
+
 template <class T>
 void sort(const Job& job) {
   const std::int64_t length = job.extent(0);
+  const Word flip = job.primitive.has(AP_SORT_DESCENDING) ? ~Word{0} : 0;
+  if (length <= max_short_length) return sort_short_segments<T>(job, flip);
   const std::int64_t segments = job.extent(1);
   const bool shares_segments = segments >= job.threads || length < 4096;
   const bool gives_order = job.primitive.has(AP_SORT_ORDER);
@@ -183,8 +232,7 @@ void sort(const Job& job) {
                                                          : reinterpret_cast<Word*>(job.workspace);
   parallel_for(shares_segments ? job.threads : 1, segments, [&](std::int64_t segment) {
     const std::int64_t start = segment * length;
-    const SortKeys<T> keys{job.input<T>() + start,
-                           job.primitive.has(AP_SORT_DESCENDING) ? ~Word{0} : 0};
+    const SortKeys<T> keys{job.input<T>() + start, flip};
     const int threads = shares_segments ? 1 : job.threads;
     if (gives_order) {
       Ordering<T>(keys, length).write(threads, Words(words + start, length));

@@ -64,15 +64,32 @@ bool is_whole(std::optional<double> value) {
   return value && std::round(*value) == *value && std::abs(*value) <= INT32_MAX;
 }
 
-// Exponents that a few exact operations can stand for.
+Array power_by_squaring(const Array& base, unsigned exponent) {
+  if (exponent == 1) return base;
+  const Array even = power_by_squaring(apply(Op::multiply, base, base), exponent / 2);
+  return exponent % 2 == 0 ? even : apply(Op::multiply, even, base);
+}
+
+// Exponents that a few exact operations can stand for. No step leaves the range unless the result
+// does, which is why a negative one divides again and again.
 std::optional<Array> short_power(const Array& base, double exponent) {
-  if (exponent == 2) return apply(Op::multiply, base, base);
-  if (exponent == 3) return apply(Op::multiply, apply(Op::multiply, base, base), base);
-  if (exponent == -1) return apply(Op::divide, filled(base, type_of(base), 1), base);
-  if (is_complex(base)) return std::nullopt;
-  if (exponent == 4) return short_power(*short_power(base, 2), 2);
-  if (exponent == 0.5) return apply(Op::add, apply(Op::sqrt, base), 0);  // which turns -0 into 0
-  return std::nullopt;
+  constexpr double most = 8;
+  const double whole = std::floor(std::abs(exponent));
+  const bool has_root = std::abs(exponent) != whole;
+  if (exponent == 0 || exponent == 1 || !(exponent >= -3 && exponent <= most) ||
+      (has_root && std::abs(exponent) != whole + 0.5) ||
+      (is_complex(base) && (has_root || exponent < -1))) {
+    return std::nullopt;
+  }
+  const Array x = has_root ? apply(Op::add, base, 0) : base;  // which turns -0 into 0
+  if (exponent == 0.5) return apply(Op::sqrt, x);
+  if (exponent > 0) {
+    const Array product = power_by_squaring(x, static_cast<unsigned>(whole));
+    return has_root ? apply(Op::multiply, product, apply(Op::sqrt, x)) : product;
+  }
+  Array quotient = filled(x, type_of(x), 1);
+  for (int k = 0; k < static_cast<int>(whole); ++k) quotient = apply(Op::divide, quotient, x);
+  return has_root ? apply(Op::divide, quotient, apply(Op::sqrt, x)) : quotient;
 }
 
 }  // namespace

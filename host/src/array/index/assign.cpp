@@ -117,7 +117,8 @@ Assembly copy_of(const Array& target, ElementType type, const Shape& shape, cons
 void assign_region(Array& target, const Shape& shape, const Region& region, const Array& values) {
   if (shape == target.shape() && make_writable(target, type_of(values))) {
     const Array converted = convert(values, type_of(target));
-    graph::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted));
+    graph::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted),
+                 graph::Cuts::forbidden);
     return;
   }
   Assembly result = copy_of(target, type_of(values), shape, &region);

@@ -14,9 +14,7 @@ namespace {
 bool is_void(const Shape& shape) { return shape == Shape{0, 0}; }
 
 Shape joined_shape(const Shape& a, const Shape& b, Axis axis) {
-  if (a.with_extent(axis, 1) == b.with_extent(axis, 1)) {
-    return a.with_extent(axis, a[axis] + b[axis]);
-  }
+  if (b.with_extent(axis, a[axis]) == a) return a.with_extent(axis, a[axis] + b[axis]);
   if (is_void(b)) return a;
   if (is_void(a)) return b;
   throw Error(ErrorCode::invalid, "cat: dimension mismatch (", a, " vs ", b, ")");
@@ -37,6 +35,14 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
     settled.admit(x);
     if (has_integer) narrow(x);
     type = joined_type("cat", type, type_of(x));
+  }
+
+  if (is_worth_joining(shape, arrays.size())) {
+    std::vector<Array> pieces;
+    for (const Array& x : arrays) {
+      if (x.count() > 0) pieces.push_back(convert(x, type));
+    }
+    return unchanged(join(pieces, axis));
   }
 
   Assembly result(arrays[0], type, shape);

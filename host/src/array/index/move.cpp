@@ -1,6 +1,6 @@
 // Rearrangements that copy a few regions.
 #include <algorithm>
-#include <vector>
+#include <array>
 
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
@@ -27,28 +27,18 @@ Array resize(const Array& x, const Shape& shape) {
 
 Array circshift(const Array& x, std::span<const std::int64_t> shifts) {
   const Settled settled(x);
-  struct Move {
-    Region from;
-    Region to;
-  };
-  std::vector<Move> moves{{corner_of(x.shape(), x.shape()), corner_of(x.shape(), x.shape())}};
-  for (Axis axis = 0; axis < std::min(shifts.size(), x.shape().rank()) && x.count() > 0; ++axis) {
-    const auto extent = static_cast<std::int64_t>(x.extent(axis));
-    const std::int64_t shift = (shifts[axis] % extent + extent) % extent;
-    for (std::size_t k = 0, count = shift == 0 ? 0 : moves.size(); k < count; ++k) {
-      Move wrapped = moves[k];
-      wrapped.from[axis].first = extent - shift;
-      wrapped.from[axis].count = wrapped.to[axis].count = shift;
-      moves[k].to[axis].first = shift;
-      moves[k].from[axis].count = moves[k].to[axis].count = extent - shift;
-      moves.push_back(std::move(wrapped));
-    }
+  const Shape& shape = x.shape();
+  Array shifted = unchanged(x);
+  for (Axis axis = 0; axis < std::min(shifts.size(), shape.rank()) && x.count() > 0; ++axis) {
+    const auto extent = static_cast<std::int64_t>(shape[axis]);
+    const auto wrapped = static_cast<Extent>((shifts[axis] % extent + extent) % extent);
+    if (wrapped == 0) continue;
+    const Extent rest = shape[axis] - wrapped;
+    shifted = concatenate(
+        std::array{part_along(shifted, axis, rest, wrapped), part_along(shifted, axis, 0, rest)},
+        axis);
   }
-  if (moves.size() == 1) return unchanged(x);
-
-  Assembly result(x, type_of(x), x.shape());
-  for (const auto& [from, to] : moves) result.write(to, view(x, shape_of(from), map_of(from)));
-  return std::move(result).finish();
+  return shifted;
 }
 
 }  // namespace arrayport

@@ -64,7 +64,8 @@ Shape vector_like(const Shape& shape, Extent count) {
 
 Extent count_true(const Array& mask) {
   if (!node_of(mask).summary) {
-    compute(mask);  // whoever counts it reads it again
+    // Whoever counts it reads it again, so the kernel that counts it should store it too.
+    node_of(mask).computed_before = !node_of(mask).is_stored();
     const Array ones = convert(mask, mask.count() < (1U << 24U) ? f32 : u64);
     node_of(mask).summary = static_cast<Extent>(number_of(fold_all(AP_OP_FOLD_SUM, ones)));
   }

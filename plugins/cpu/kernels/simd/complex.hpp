@@ -1,4 +1,4 @@
-// Complex products, quotients and exponentials of a + bi and c + di.
+// The common complex functions, of a + bi and c + di.
 #pragma once
 
 #include <complex>
@@ -98,6 +98,41 @@ Parts<V> complex_exp(V a, V b) {
   return result;
 }
 
+// Whether squares, and sums of a few, stay far from the ends of the range.
+template <class V>
+Mask<V> is_moderate_length(V length) {
+  return (length > constant<V>(0x1p-50, 0x1p-450)) & (length < constant<V>(0x1p50, 0x1p450));
+}
+
+template <class V>
+Parts<V> complex_sqrt(V a, V b) {
+  const V length = sqrt(multiply_add(a, a, b * b));
+  const V larger = sqrt((abs(a) + length) * 0.5F);
+  const V smaller = abs(b) / (larger + larger);
+  Parts<V> result{a < 0 ? smaller : larger, flip_sign(a < 0 ? larger : smaller, b)};
+  redo_lanes(result, ~is_moderate_length(length),
+             [&](int k) { return std::sqrt(std::complex<Lane<V>>(a[k], b[k])); });
+  return result;
+}
+
+// Near the unit circle, the logarithm is taken of how far the squared length is from 1.
+template <class V>
+Parts<V> complex_log(V a, V b) {
+  const V square = multiply_add(a, a, b * b);
+  const Mask<V> is_near = (square > 0.5F) & (square < 2);
+  Parts<V> result{log(square), library::atan2(b, a)};
+  if (any(is_near)) {
+    const V larger = abs(a) > abs(b) ? abs(a) : abs(b);
+    const V smaller = abs(a) > abs(b) ? b : a;
+    const V excess = multiply_add(larger - 1, larger + 1, smaller * smaller);
+    result.real = is_near ? library::log1p(only(is_near, excess)) : result.real;
+  }
+  result.real *= 0.5F;
+  redo_lanes(result, ~is_moderate_length(sqrt(square)),
+             [&](int k) { return std::log(std::complex<Lane<V>>(a[k], b[k])); });
+  return result;
+}
+
 template <class T>
 Kernel find_complex(unsigned opcode) {
   using V = Vector<T>;
@@ -105,6 +140,8 @@ Kernel find_complex(unsigned opcode) {
     case AP_OP_multiply: return each_vector<complex_product<V>, 1, T, T, T, T>;
     case AP_OP_divide: return each_vector<complex_quotient<V>, 1, T, T, T, T>;
     case AP_OP_exp: return each_vector<complex_exp<V>, 1, T, T>;
+    case AP_OP_sqrt: return each_vector<complex_sqrt<V>, 1, T, T>;
+    case AP_OP_log: return each_vector<complex_log<V>, 1, T, T>;
     default: return nullptr;
   }
 }

@@ -83,6 +83,27 @@ T saturating_product(T a, T b) {
   return static_cast<T>(std::min(std::max(Wide{a} * Wide{b}, lowest), highest));
 }
 
+// Up to 32 bits, doubles hold every result that does not saturate, and round no quotient wrongly.
+template <unsigned Opcode, reference::Integer T>
+T through_doubles(T a, T b) {
+  using Whole = std::conditional_t<sizeof(T) == 4, T, std::int32_t>;
+  const double x = Whole{a};
+  const double y = Whole{b};
+  if constexpr (Opcode == AP_OP_mod || Opcode == AP_OP_rem) {
+    const double ratio = x / (y == 0 ? 1 : y);
+    const double left =
+        Opcode == AP_OP_mod ? x - std::floor(ratio) * y : x - std::trunc(ratio) * (y == 0 ? 1 : y);
+    return static_cast<T>(static_cast<Whole>(left));
+  } else {
+    return round_and_saturate<T>(arithmetic<Opcode>(x, y));
+  }
+}
+
+template <bool OnlyIfNegative, reference::Integer T>
+T saturating_negation(T a) {
+  return OnlyIfNegative && a > 0 ? a : saturating_sum<true>(T{0}, a);
+}
+
 inline bool is_false(Logical a) { return a == 0; }
 
 consteval bool is_among(Elementwise operation, std::initializer_list<Elementwise> list) {
@@ -105,6 +126,7 @@ consteval bool vectorises(Elementwise operation) {
 
 template <Elementwise Operation, class T>
 Kernel find_exact_row() {
+  using enum Elementwise;
   constexpr auto opcode = static_cast<unsigned>(Operation);
   constexpr bool is_sum = opcode == AP_OP_add || opcode == AP_OP_subtract;
   if constexpr (Real<T> && (is_sum || opcode == AP_OP_multiply || opcode == AP_OP_divide)) {
@@ -115,6 +137,11 @@ Kernel find_exact_row() {
     return each_lane<saturating_sum<opcode == AP_OP_subtract, T>, T, T>;
   } else if constexpr (reference::Integer<T> && sizeof(T) < 4 && opcode == AP_OP_multiply) {
     return each_lane<saturating_product<T>, T, T>;
+  } else if constexpr (reference::Integer<T> && sizeof(T) <= 4 &&
+                       is_among(Operation, {multiply, divide, mod, rem})) {
+    return each_lane<through_doubles<opcode, T>, T, T>;
+  } else if constexpr (reference::Integer<T> && is_among(Operation, {negate, abs})) {
+    return each_lane<saturating_negation<Operation == abs, T>, T>;
   } else if constexpr (std::is_same_v<T, Logical> && opcode == AP_OP_logical_not) {
     return each_lane<is_false, Logical>;
   } else if constexpr (!vectorises<T>(Operation)) {

@@ -1,0 +1,156 @@
+#include "graph/reckoning.hpp"
+
+#include <algorithm>
+
+#include "arrayport/reference/elementwise.hpp"
+#include "arrayport/sdk/program.hpp"
+
+namespace arrayport::graph {
+namespace {
+
+using Number = std::optional<ap_scalar>;
+using sdk::Elementwise;
+
+constexpr int max_steps = 48;
+// An array up to this long is stored whole for the sake of one of its elements.
+constexpr Extent short_array = 512;
+
+constexpr bool is_exact(Elementwise operation) {
+  using enum Elementwise;
+  return operation <= sqrt && operation != power && operation != atan2 && operation != hypot &&
+         operation != arg && operation != complex;
+}
+
+template <Elementwise Operation, class T>
+Number apply_row(const ap_scalar& a, const ap_scalar& b) {
+  if constexpr (!is_exact(Operation) || !sdk::info(Operation).accepts(element_type_of<T>)) {
+    return std::nullopt;
+  } else if constexpr (sdk::info(Operation).arity == 1) {
+    return sdk::to_scalar(reference::apply<Operation>(sdk::from_scalar<T>(a)));
+  } else {
+    return sdk::to_scalar(
+        reference::apply<Operation>(sdk::from_scalar<T>(a), sdk::from_scalar<T>(b)));
+  }
+}
+
+template <class T>
+Number apply_opcode(const Node& node, const ap_scalar& a, const ap_scalar& b) {
+  if (node.opcode == AP_OP_CAST) {
+    return with_native(node.type, [&]<class To>(To) {
+      return sdk::to_scalar(reference::cast<To>(sdk::from_scalar<T>(a)));
+    });
+  }
+  static constexpr std::array rows{
+#define AP_ELEMENTWISE(opcode, name, arity, forms, result, domain) apply_row<Elementwise::name, T>,
+#include "arrayport/elementwise.def"
+  };
+  return rows.at(node.opcode - AP_OP_FIRST_ELEMENTWISE)(a, b);
+}
+
+std::int64_t position_in(const Strided& map, std::int64_t index) {
+  std::int64_t position = map.access.offset;
+  for (std::size_t axis = 0; index != 0; ++axis) {
+    const auto extent = static_cast<std::int64_t>(map.extents[axis]);
+    position += index % extent * map.access.strides[axis];
+    index /= extent;
+  }
+  return position;
+}
+
+class Reckoner {
+ public:
+  Reckoner(const device::Memory& memory, const Node& root, Nodes& prerequisites)
+      : memory_(memory), root_(root), prerequisites_(prerequisites) {}
+
+  Number element(Node& node, std::int64_t index = 0) {
+    if (node.refuted || ++steps_ > max_steps) return std::nullopt;
+    switch (node.kind) {
+      case Kind::stored: return read(node, index);
+      case Kind::constant: return node.scalar;
+      case Kind::position: return sdk::to_scalar(index);
+      case Kind::view: return element(*node.input[0], position_in(*node.map, index));
+      case Kind::symbol: return std::nullopt;
+      default: break;
+    }
+    if (&node != &root_ && (node.kind == Kind::fold || node.holders > 0)) return require(node);
+    return node.count() == 1 && node.input_count > 0 && node.kind != Kind::fold ? compute(node)
+                                                                                : std::nullopt;
+  }
+
+ private:
+  Number read(const Node& node, std::int64_t index) const {
+    if (!node.data->is_on(memory_)) return std::nullopt;
+    ap_scalar number{};
+    node.data->peek(static_cast<std::uint64_t>(index) * size_of(node.type),
+                    std::as_writable_bytes(std::span(&number, 1)).first(size_of(node.type)));
+    return number;
+  }
+
+  // Zero stands in for it, so that the other prerequisites are found and can share its kernel.
+  Number require(Node& node) {
+    if (node.count() > short_array) return std::nullopt;
+    if (std::count(prerequisites_.begin(), prerequisites_.end(), &node) == 0) {
+      prerequisites_.push_back(&node);
+    }
+    return ap_scalar{};
+  }
+
+  Number compute(Node& node) {
+    std::array<ap_scalar, 3> args{};
+    for (std::size_t k = node.kind == Kind::gather ? 1 : 0; k < node.input_count; ++k) {
+      const Number arg = node.input.at(k)->count() == 1 ? element(*node.input.at(k)) : Number();
+      if (!arg) return std::nullopt;
+      args.at(k) = *arg;
+    }
+    const auto& [a, b, c] = args;
+    Node& first = *node.input[0];
+    if (node.kind == Kind::gather) {
+      const auto last = static_cast<std::int64_t>(first.count()) - 1;
+      return element(first, std::clamp<std::int64_t>(sdk::from_scalar<std::int64_t>(b), 0, last));
+    }
+    if (node.kind == Kind::guard) {
+      return prerequisites_.empty() && sdk::from_scalar<bool>(b) ? Number() : a;
+    }
+    if (node.opcode == AP_OP_SELECT) return sdk::from_scalar<bool>(a) ? b : c;
+    if (node.inputs().back()->type != first.type) return std::nullopt;
+    return with_native(first.type, [&]<class T>(T) -> Number {
+      if constexpr (reference::Complex<T>) {
+        return std::nullopt;
+      } else {
+        return apply_opcode<T>(node, args[0], args[1]);
+      }
+    });
+  }
+
+  const device::Memory& memory_;
+  const Node& root_;
+  Nodes& prerequisites_;
+  int steps_ = 0;
+};
+
+}  // namespace
+
+Reckoning reckon(Graph& graph, Node& node) {
+  Reckoning result;
+  if (!graph.devices.is_cpu_selected()) return result;
+  result.number =
+      Reckoner(graph.devices.selected().memory, node, result.prerequisites).element(node);
+  if (!result.number) result.prerequisites.clear();
+  if (!result.prerequisites.empty()) result.number.reset();
+  return result;
+}
+
+bool can_put_number(Graph& graph, const device::Data& target) {
+  return target.is_on(graph.devices.selected().memory) ||
+         (!target.is_defined() && target.size() <= short_array * sizeof(double));
+}
+
+void put_number(Graph& graph, device::Data& target, ElementType type, std::int64_t position,
+                const ap_scalar& number) {
+  device::Memory& memory = graph.devices.selected().memory;
+  memory.context().write(target.to_write(memory)->handle(),
+                         static_cast<std::uint64_t>(position) * size_of(type),
+                         std::as_bytes(std::span(&number, 1)).first(size_of(type)));
+}
+
+}  // namespace arrayport::graph

@@ -1,0 +1,120 @@
+function test_joins()
+  % Large concatenations and shifts are recorded, and cut what reads them into boxes.
+  run_each(@a_periodic_stencil_stores_only_its_result, @a_subscript_of_few_runs_needs_no_positions, ...
+           @what_the_pieces_share_is_computed_once, @many_seams_are_stored_first, @a_growing_array_is_right, ...
+           @a_guess_is_checked_in_every_box, @a_join_keeps_its_value_through_assignments, ...
+           @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree);
+end
+
+function agree(program, varargin)
+  placed = cellfun(@gpuArray, varargin, 'UniformOutput', false);
+  assert_on_device(program(placed{:}), program(varargin{:}));
+end
+
+function bytes = extra_memory_of(program, x)
+  x = gpuArray(x);
+  wait(gpuDevice());
+  arrayport('reset-stats');
+  before = count_of('bytes_in_use');
+  result = program(x);
+  wait(gpuDevice());
+  bytes = count_of('peak_bytes') - before;
+  assert_on_device(result, program(gather(x)));
+end
+
+function a_periodic_stencil_stores_only_its_result()
+  laplacian = @(u) circshift(u, 1) + circshift(u, -1) + circshift(u, 1, 2) + circshift(u, -1, 2) - 4 * u;
+  assert(extra_memory_of(laplacian, rand(256)), 2^19);
+end
+
+function a_subscript_of_few_runs_needs_no_positions()
+  [before, after] = deal([256, 1:255], [2:256, 256]);
+  assert(extra_memory_of(@(u) u(before, after) - u(:, before), rand(256)) < 2^19 + 2^14);
+  assert(isempty(strfind(arrayport('explain', gpuArray(rand(256))(before, after)), 'gather')));
+end
+
+function what_the_pieces_share_is_computed_once()
+  x = gpuArray(rand(2^15, 1));
+  shared = exp(x);
+  listing = arrayport('explain', [shared + 1, shared + 2, shared + 3]);
+  assert(numel(strfind(listing, 'exp')), 1);
+end
+
+function total = shifted_sum(x, shifts)
+  total = x;
+  for shift = shifts
+    total = total + circshift(x, shift);
+  end
+end
+
+function many_seams_are_stored_first()
+  agree(@(x) shifted_sum(x, [-6:6; 6:-1:-6]), rand(200, 170));
+end
+
+function x = grown(x)
+  for k = 1:20
+    x = [circshift(x, k), x(:, k) + 1];
+  end
+end
+
+function a_growing_array_is_right()
+  agree(@grown, rand(200, 170));
+end
+
+function a_guess_is_checked_in_every_box()
+  for place = [1, 200, 777, 34000]
+    x = randi(9, 200, 170) .^ 2;
+    x(place) = -4;
+    agree(@(x) sqrt(circshift(x, [1, 1])), x);
+  end
+end
+
+function both = assigned_around(x)
+  x = x + 0;
+  shifted = circshift(x, 1);
+  x(:, 1:100) = circshift(x(:, 71:170), 5) + shifted(:, 1:100);
+  both = [x; shifted];
+end
+
+function a_join_keeps_its_value_through_assignments()
+  agree(@assigned_around, rand(400, 170));
+end
+
+function pieces_take_the_class_of_the_whole()
+  x = 300 * rand(200, 170);
+  agree(@(x) [x, uint8(x), x > 9], x);
+  agree(@(x) [x; single(x)], x);
+  agree(@(x) [x, [], complex(x, 0)], x);
+  agree(@(x) cat(4, x, x * 1i), x);
+end
+
+function a_run_out_of_bounds_gives_octaves_error()
+  x = rand(300);
+  assert(error_of(@() gpuArray(x)([301, 1:299], :)).identifier, 'Octave:index-out-of-bounds');
+end
+
+function x = rearranged(x, seed)
+  rand('state', seed);
+  for step = 1:5
+    axis = randi(3);
+    n = size(x, axis);
+    subscripts = {':', ':', ':'};
+    switch randi(8)
+      case 1, x = x - circshift(x, randi([-3, 3], 1, 3));
+      case 2, x = cat(axis, x(:, :, :) * 2, sum(x, axis));
+      case 3, x = circshift(permute(x, randperm(3)), 2, axis);
+      case 4, x = flip(circshift(x, -1, axis), randi(3)) + x;
+      case 5, x = reshape(circshift(x, 1, axis), size(x)([2, 1, 3]));
+      case 6, x = x + max(circshift(x, 1, axis), [], randi(3));
+      case 7, subscripts{axis} = [n, 1:n - 1, 1]; x = x(subscripts{:});
+      case 8, subscripts{axis} = n:-2:1; y = circshift(x, 3, axis); x(subscripts{:}) = y(subscripts{:}) + 1;
+    end
+  end
+end
+
+function random_rearrangements_agree()
+  x = randi(99, 48, 42, 36);
+  for seed = 1:ifelse(strcmp(getenv('ARRAYPORT_PROVIDER'), 'cpu'), 150, 6)
+    agree(@(x) rearranged(x, seed), x);
+  end
+end
