@@ -1,7 +1,7 @@
 function test_arrayfun()
   run_each(@compiled_functions_equal_octaves, @a_loop_is_one_launch, @inputs_broadcast, @captured_gpuarrays_stay, ...
            @draws_differ_by_element, @a_fallback_names_the_construct_and_its_line, ...
-           @an_element_that_leaves_the_reals_falls_back, @errors_are_octaves);
+           @an_element_that_leaves_the_reals_falls_back, @errors_are_octaves, @a_loop_counts_as_its_range_does);
 end
 
 function compiled_functions_equal_octaves()
@@ -149,23 +149,44 @@ function [low, high, same] = three_results(a, b)
   same = a == b;
 end
 
-function count = escape_count(re, im)
-  c = complex(re, im);
-  z = c;
+function a_loop_is_one_launch()
+  starts = gpuArray(reshape(1:60, 6, 10));
+  wait(gpuDevice());
+  arrayport('reset-stats');
+  steps = arrayfun(@collatz, starts);
+  assert(count_of('launches'), 1);
+  assert_on_device(steps, arrayfun(@collatz, gather(starts)));
+end
+
+function [last, count] = end_of_range(base, step, limit)
+  last = base + 0 * limit;
   count = 0;
-  while count < 50 && abs(z) <= 2
-    z = z * z + c;
-    count = count + 1;
+  for k = base:step:limit
+    last = k;
+    count++;
   end
 end
 
-function a_loop_is_one_launch()
-  [re, im] = meshgrid(gpuArray(-2:0.125:1), gpuArray(-1:0.125:1));
-  wait(gpuDevice());
-  arrayport('reset-stats');
-  counts = arrayfun(@escape_count, re, im);
-  assert(count_of('launches'), 1);
-  assert_on_device(counts, arrayfun(@escape_count, gather(re), gather(im)));
+function a_loop_counts_as_its_range_does()
+  tenths = (0:30) / 10;
+  for row = {0, 0.1, tenths; tenths, -0.1, 0; 100, 0.1, 100 + tenths; -tenths, 0.3, tenths; 1:3, 1, 3 - eps(2); ...
+             1, 0, 1:2; 1, 1, int32([0 3 20]); single(1), single(0.1), single(1 + tenths); ...
+             int8(-100), int8(1), int8([50 100])}.'
+    [base, step, limit] = row{:};
+    [~, base, limit] = common_size(base, limit);
+    ends = @(a, b) end_of_range(a, step, b);
+    [last, count] = arrayfun(ends, gpuArray(base), limit);
+    [expected_last, expected_count] = arrayfun(ends, base, limit);
+    assert_on_device(count, expected_count);
+    assert_on_device(last, expected_last);
+  end
+  assert_on_device(arrayfun(@half_of_last, gpuArray(int32([3 21]))), int32([2 11]));
+end
+
+function half = half_of_last(n)
+  for k = 1:n
+    half = k / 2;
+  end
 end
 
 function inputs_broadcast()

@@ -29,15 +29,13 @@ Scope no_scope() {
   }
 }
 
-// Their answers follow from classes and sizes, so they are the same for every element.
-constexpr const char* queries = R"(
-  class columns isa iscell ischar iscolumn iscomplex isempty isfield isfloat isinteger islogical
-  ismatrix isnumeric isreal isrow isscalar issparse isstruct isvector length ndims numel rows size
-  size_equal strcmp strcmpi e flintmax i I intmax intmin j J NA pi realmax realmin)";
-
-bool is_among(const std::string& name, const char* names) {
-  const std::vector<std::string> listed = words(names);
-  return std::find(listed.begin(), listed.end(), name) != listed.end();
+// Its answer follows from classes and sizes, so it is the same for every element.
+bool is_query(const std::string& name) {
+  static const std::vector<std::string> queries = words(R"(
+    class columns isa iscell ischar iscolumn iscomplex isempty isfield isfloat isinteger islogical
+    ismatrix isnumeric isreal isrow isscalar issparse isstruct isvector length ndims numel rows size
+    size_equal strcmp strcmpi e flintmax i I intmax intmin j J NA pi realmax realmin)");
+  return std::find(queries.begin(), queries.end(), name) != queries.end();
 }
 
 // A plain number of a symbol's class.
@@ -89,7 +87,7 @@ octave_value_list call_named(Compilation& compilation, const std::string& name,
     return call_handle(compilation, arguments(0), arguments.slice(1, arguments.length() - 1),
                        outputs);
   }
-  if (is_among(name, queries)) {
+  if (is_query(name)) {
     octave_value_list samples = arguments;
     for (octave_idx_type k = 0; k < samples.length(); ++k) samples(k) = sample_of(samples(k));
     return call_by_name(name, samples, outputs);

@@ -1,11 +1,11 @@
 #include <octave/octave-config.h>
 #include <octave/pt-walk.h>
 
-#include <cfloat>
 #include <filesystem>
 
 #include "arrayport/elementwise.hpp"
 #include "compiler/frame.hpp"
+#include "compiler/range.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "value.hpp"
@@ -237,7 +237,7 @@ bool Frame::execute_for(tree_simple_for_command& command) {
   const auto item = [&](const octave_value& k) {
     if (!is_gpu(row) && !is_gpu(k)) return octave_value(row).index_op(ovl(k));
     if (bounds.empty()) return element_of(row, ovl(k));
-    return wrap(to_number(bounds(0)) + (to_number(k) - 1) * to_number(bounds(1)));
+    return wrap(range_element(bounds, to_number(k)));
   };
 
   if (!varies && row.numel() <= max_unrolled && !survey.breaks && !survey.continues) {
@@ -248,12 +248,8 @@ bool Frame::execute_for(tree_simple_for_command& command) {
     return true;
   }
 
-  const auto bound = [&](int k) { return cast(to_number(bounds(k)), ElementType::f64); };
-  // As in a range, a step that rounding takes just past the limit still counts.
-  const Array trips =
-      trace_.statement(varies ? select(bound(1) == 0, bound(1),
-                                       (bound(2) - bound(0)) / bound(1) * (1 + 2 * DBL_EPSILON) + 1)
-                              : constant(runtime(), static_cast<double>(row.numel())));
+  const Array trips = trace_.statement(
+      varies ? range_length(bounds) : constant(runtime(), static_cast<double>(row.numel())));
   if (varies) trace_.give_up_if(isnan(trips));
   const Trace::Variable done = trace_.variable(ElementType::f64);
   trace_.write(done, constant(runtime(), 0.0));
