@@ -1,4 +1,4 @@
-// MATLAB's spmd functions. Ranks count from 0 here, and from 1 in messages.
+// The calling conventions of MATLAB's spmd functions.
 #pragma once
 
 #include <octave/octave-config.h>
