@@ -87,11 +87,14 @@ octave_value sparse_divide(const octave_value& a, const octave_value& b) {
   return wrap(with_values(s, s.columns().values / dense_operand(b)));
 }
 
+bool has_sparse_product(const octave_value& sparse, const octave_value& other) {
+  if (other.issparse() || other.is_diag_matrix() || other.is_perm_matrix()) return false;
+  return sparse.numel() != 1 || other.numel() == 1;
+}
+
 octave_value sparse_product(const octave_value& a, const octave_value& b) {
   if (is_dense_scalar(a) || is_dense_scalar(b)) return sparse_multiply(a, b);
-  const octave_value& sparse = a.issparse() ? a : b;
-  const octave_value& other = a.issparse() ? b : a;
-  if (other.issparse() || other.is_diag_matrix() || other.is_perm_matrix() || sparse.numel() == 1) {
+  if (!has_sparse_product(a.issparse() ? a : b, a.issparse() ? b : a)) {
     decline("this product of a sparse matrix has no device form");
   }
   return wrap(a.issparse() ? matrix_product(to_sparse(a), dense_operand(b))

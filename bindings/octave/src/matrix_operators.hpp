@@ -29,4 +29,7 @@ octave_value sparse_divide(const octave_value& a, const octave_value& b);
 octave_value sparse_product(const octave_value& a, const octave_value& b);
 SparseArray sparse_negate(const SparseArray& s);
 
+// Whether `sparse_product` takes a pair of these kinds, in either order.
+bool has_sparse_product(const octave_value& sparse, const octave_value& other);
+
 }  // namespace arrayport::binding

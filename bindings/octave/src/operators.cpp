@@ -157,7 +157,9 @@ template <octave_value::unary_op Turn>
 octave_value turned_product(const octave_base_value& a, const octave_base_value& b) {
   const octave_value plain = handle_of(a);
   const octave_value placed = guarded([&] {
-    if (plain.issparse()) return wrap(to_sparse(plain));
+    if (plain.issparse()) {
+      return has_sparse_product(plain, handle_of(b)) ? wrap(to_sparse(plain)) : plain;
+    }
     return has_device_form(plain) && !plain.is_diag_matrix() ? wrap(from_plain(plain)) : plain;
   });
   return octave::binary_op(octave_value::op_mul, octave::unary_op(Turn, placed), handle_of(b));

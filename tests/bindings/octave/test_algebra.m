@@ -7,7 +7,7 @@ function test_algebra()
            @a_repeated_solve_takes_no_new_plan_or_workspace, @reset_releases_the_workspace, ...
            @transforms_leave_their_inputs_alone, @symmetric_spectra_have_real_inverses, ...
            @octaves_iterative_solvers_stay_on_the_device, @a_plain_sparse_factor_is_uploaded_once, ...
-           @sparse_matrices_describe_and_save_themselves);
+           @a_sparse_factor_is_not_uploaded_for_a_fallback, @sparse_matrices_describe_and_save_themselves);
 end
 
 function assert_small(residual, A)
@@ -225,6 +225,18 @@ function a_plain_sparse_factor_is_uploaded_once()
   assert(count_of('uploads'), 0);
   A(1, 1) = 7;
   assert_on_device(A * x, A * gather(x), -4);
+end
+
+function a_sparse_factor_is_not_uploaded_for_a_fallback()
+  A = sprandn(50, 50, 0.1);
+  turned = A';
+  S = gpuArray(sprandn(50, 50, 0.1));
+  arrayport('reset-stats');
+  expected = turned * S;
+  uploads = count_of('uploads');
+  product = A' * S;
+  assert(count_of('uploads'), 2 * uploads);
+  assert(gather(product), gather(expected));
 end
 
 function sparse_matrices_describe_and_save_themselves()
