@@ -27,17 +27,9 @@ const Cublas& cublas() {
 
 // By default it reads scalars from the host, and keeps every bit of single precision.
 cublasHandle_t handle_for(const Tools& tools) {
-  if (!tools.handles.blas) {
-    cublasHandle_t handle = nullptr;
-    tools.check_preparing("cublasCreate", cublas().cublasCreate(&handle),
-                          CUBLAS_STATUS_ALLOC_FAILED);
-    auto owner = tools.own(handle, cublas().cublasDestroy);
-    tools.check_preparing("cublasSetStream",
-                          cublas().cublasSetStream(handle, tools.stream.handle()),
-                          CUBLAS_STATUS_ALLOC_FAILED);
-    tools.handles.blas = std::move(owner);
-  }
-  return tools.handles.blas.get();
+  const Cublas& api = cublas();
+  return tools.handle(tools.handles.blas, "cublas", CUBLAS_STATUS_ALLOC_FAILED, api.cublasCreate,
+                      api.cublasDestroy, api.cublasSetStream);
 }
 
 cublasOperation_t turn_of(const Matrices& a) {

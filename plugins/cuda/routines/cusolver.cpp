@@ -60,11 +60,11 @@ class Solver {
         routine_(routine),
         type_(data_type(routine.type)),
         m_(routine.m),
-        n_(routine.n) {
-    if (!tools.handles.solver) open();
-    handle_ = tools.handles.solver.get();
-    options_ = tools.handles.solver_options.get();
-  }
+        n_(routine.n),
+        options_(options()),
+        handle_(tools.handle(tools.handles.solver, "cusolverDn", CUSOLVER_STATUS_ALLOC_FAILED,
+                             cusolver().cusolverDnCreate, cusolver().cusolverDnDestroy,
+                             cusolver().cusolverDnSetStream)) {}
 
   Method lu() const {
     require_int(m_);  // for the order
@@ -176,15 +176,14 @@ class Solver {
     std::uint64_t host_offset = 0;
   };
 
-  void open() const {
-    cusolverDnParams_t options = nullptr;
-    prepared("cusolverDnCreateParams", cusolver().cusolverDnCreateParams(&options));
-    tools_.handles.solver_options = tools_.own(options, cusolver().cusolverDnDestroyParams);
-    cusolverDnHandle_t handle = nullptr;
-    prepared("cusolverDnCreate", cusolver().cusolverDnCreate(&handle));
-    auto owner = tools_.own(handle, cusolver().cusolverDnDestroy);
-    prepared("cusolverDnSetStream", cusolver().cusolverDnSetStream(handle, tools_.stream.handle()));
-    tools_.handles.solver = std::move(owner);
+  cusolverDnParams_t options() const {
+    auto& kept = tools_.handles.solver_options;
+    if (!kept) {
+      cusolverDnParams_t made = nullptr;
+      prepared("cusolverDnCreateParams", cusolver().cusolverDnCreateParams(&made));
+      kept = tools_.own(made, cusolver().cusolverDnDestroyParams);
+    }
+    return kept.get();
   }
 
   void prepared(std::string_view call, cusolverStatus_t status) const {
@@ -281,8 +280,8 @@ class Solver {
   cudaDataType type_;
   std::int64_t m_;
   std::int64_t n_;
-  cusolverDnHandle_t handle_ = nullptr;
-  cusolverDnParams_t options_ = nullptr;
+  cusolverDnParams_t options_;
+  cusolverDnHandle_t handle_;
 };
 
 }  // namespace

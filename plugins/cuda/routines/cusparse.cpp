@@ -31,20 +31,6 @@ const Cusparse& cusparse() {
   return api;
 }
 
-cusparseHandle_t sparse_handle(const Tools& tools) {
-  if (!tools.handles.sparse) {
-    cusparseHandle_t handle = nullptr;
-    tools.check_preparing("cusparseCreate", cusparse().cusparseCreate(&handle),
-                          CUSPARSE_STATUS_ALLOC_FAILED);
-    auto owner = tools.own(handle, cusparse().cusparseDestroy);
-    tools.check_preparing("cusparseSetStream",
-                          cusparse().cusparseSetStream(handle, tools.stream.handle()),
-                          CUSPARSE_STATUS_ALLOC_FAILED);
-    tools.handles.sparse = std::move(owner);
-  }
-  return tools.handles.sparse.get();
-}
-
 // Descriptors live on the host, and queued work does not need them.
 template <class Descriptor, class Create, class Destroy, class... Arguments>
 auto describe(const Tools& tools, Create* create, Destroy* destroy, Arguments... arguments) {
@@ -58,7 +44,9 @@ auto describe(const Tools& tools, Create* create, Destroy* destroy, Arguments...
 template <class At, class Use>
 void with_arguments(const Tools& tools, const Routine& routine, const At& at, const Use& use) {
   const Cusparse& api = cusparse();
-  cusparseHandle_t handle = sparse_handle(tools);
+  cusparseHandle_t handle =
+      tools.handle(tools.handles.sparse, "cusparse", CUSPARSE_STATUS_ALLOC_FAILED,
+                   api.cusparseCreate, api.cusparseDestroy, api.cusparseSetStream);
   const cudaDataType type = data_type(routine.type);
   const Address one = one_of(routine.type);
   const Address zero = zero_of(routine.type);

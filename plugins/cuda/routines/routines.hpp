@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 
 #include "arrayport/kernels/method.hpp"
 #include "stream.hpp"
@@ -50,6 +51,20 @@ struct Tools {
               driver().cuStreamSynchronize(owner.handle());
               destroy(done);
             }};
+  }
+
+  // A library's handle for the stream. It is made, and put in `kept`, on first use.
+  template <class Handle, class Create, class Destroy, class SetStream>
+  Handle* handle(std::shared_ptr<Handle>& kept, const std::string& prefix, int lacks_memory,
+                 Create* create, Destroy* destroy, SetStream* set_stream) const {
+    if (!kept) {
+      Handle* made = nullptr;
+      check_preparing(prefix + "Create", create(&made), lacks_memory);
+      auto owner = own(made, destroy);
+      check_preparing(prefix + "SetStream", set_stream(made, stream.handle()), lacks_memory);
+      kept = std::move(owner);
+    }
+    return kept.get();
   }
 };
 
