@@ -1,4 +1,5 @@
 add_subdirectory(lapack)
+add_subdirectory(options)
 add_subdirectory(cpu)
 if(ARRAYPORT_HAS_OPENCL OR ARRAYPORT_HAS_CUDA)
   add_subdirectory(kernels)

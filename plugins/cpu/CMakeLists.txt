@@ -1,5 +1,4 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(hwy REQUIRED)
 
 file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
@@ -12,7 +11,7 @@ arrayport_add_plugin(cpu SOURCES ${primitives}
   program/schedule.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE
-  arrayport::lapack arrayport::reference Boost::json hwy::hwy_contrib OpenMP::OpenMP_CXX)
+  arrayport::lapack arrayport::reference arrayport::options hwy::hwy_contrib OpenMP::OpenMP_CXX)
 set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp ${primitives}
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 set_source_files_properties(routines/small_pages.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -3,12 +3,12 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 #include <cstdlib>
-#include <string>
+#include <functional>
 #include <thread>
 #include <vector>
+
+#include "arrayport/provider_options.hpp"
 
 namespace arrayport::cpu {
 namespace {
@@ -37,25 +37,6 @@ std::vector<SimdLevel> simd_levels() {
   return levels;
 }
 
-int parse_threads(const boost::json::value& value) {
-  const std::int64_t* count = value.if_int64();
-  if (count == nullptr || *count < 1 || *count > max_threads) {
-    throw Error(ErrorCode::invalid, "option \"threads\" must be a whole number from 1 to ",
-                max_threads, ", not ", serialize(value));
-  }
-  return static_cast<int>(*count);
-}
-
-SimdLevel parse_simd(const boost::json::value& value) {
-  std::string choices;
-  for (const SimdLevel& level : simd_levels()) {
-    if (value.is_string() && value.get_string() == level.name) return level;
-    choices.append(choices.empty() ? "\"" : ", \"").append(level.name).append("\"");
-  }
-  throw Error(ErrorCode::invalid, "option \"simd\" must be one of ", choices,
-              " on this processor, not ", serialize(value));
-}
-
 }  // namespace
 
 Options default_options() {
@@ -71,23 +52,17 @@ Options default_options() {
 }
 
 Options parse_options(std::string_view json) {
-  boost::json::error_code malformed;
-  const boost::json::value root = boost::json::parse(json, malformed);
-  if (malformed || !root.is_object()) {
-    throw Error(ErrorCode::invalid, "options must be a JSON object, not ", json);
-  }
+  const ProviderOptions given(json, {"threads", "simd"});
   Options options = default_options();
-  for (const auto& entry : root.get_object()) {
-    if (entry.key() == "threads") {
-      options.threads = parse_threads(entry.value());
-    } else if (entry.key() == "simd") {
-      const SimdLevel level = parse_simd(entry.value());
-      options.simd = level.name;
-      options.kernels = level.kernels;
-    } else {
-      throw Error(ErrorCode::invalid, "unknown option \"", entry.key(),
-                  R"(" (the options are "threads" and "simd"))");
-    }
+  if (const auto threads = given.whole_number("threads", 1, max_threads)) {
+    options.threads = static_cast<int>(*threads);
+  }
+  const std::vector<SimdLevel> levels = simd_levels();
+  std::vector<std::string_view> names(levels.size());
+  std::transform(levels.begin(), levels.end(), names.begin(), std::mem_fn(&SimdLevel::name));
+  if (const auto chosen = given.choice("simd", names)) {
+    options.simd = levels[*chosen].name;
+    options.kernels = levels[*chosen].kernels;
   }
   return options;
 }

@@ -4,4 +4,4 @@ arrayport_add_plugin(cuda PRIORITY 20 SOURCES compiler.cpp device.cpp driver.cpp
   routines/routines.cpp)
 target_include_directories(cuda_plugin PRIVATE .)
 target_include_directories(cuda_plugin SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_link_libraries(cuda_plugin PRIVATE arrayport::kernels ${CMAKE_DL_LIBS})
+target_link_libraries(cuda_plugin PRIVATE arrayport::kernels arrayport::options ${CMAKE_DL_LIBS})

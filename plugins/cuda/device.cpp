@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arrayport/kernels/engine.hpp"
+#include "arrayport/provider_options.hpp"
 #include "routines/routines.hpp"
 #include "stream.hpp"
 
@@ -41,11 +42,7 @@ ap_device_info info_of(CUdevice device) {
 }
 
 CUdevice device_for(const ap_open_options& options) {
-  std::string json = options.options_json;
-  std::erase_if(json, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
-  if (json != "{}") {
-    throw Error(ErrorCode::invalid, "it has no options, but was given ", options.options_json);
-  }
+  const ProviderOptions none(options.options_json, {});
   return device_at(options.device_index);
 }
 

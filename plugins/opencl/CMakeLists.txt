@@ -1,11 +1,9 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
-
 arrayport_add_plugin(opencl PRIORITY 10 SOURCES device.cpp devices.cpp queue.cpp
   routines/factorizations.cpp routines/fourier.cpp routines/products.cpp routines/routines.cpp)
 target_compile_definitions(opencl_plugin PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(opencl_plugin PRIVATE .)
 target_link_libraries(opencl_plugin PRIVATE
-  arrayport::kernels arrayport::lapack Boost::json OpenCL::OpenCL ${CMAKE_DL_LIBS})
+  arrayport::kernels arrayport::lapack arrayport::options OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Only the headers are needed. Without a library, the plugin declines the work that is too large for
 # its own kernels.

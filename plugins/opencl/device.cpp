@@ -1,8 +1,8 @@
 // The provider's entry point: a queue, and the generated kernels and libraries on it.
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
+#include <array>
 
 #include "arrayport/kernels/engine.hpp"
+#include "arrayport/provider_options.hpp"
 #include "devices.hpp"
 #include "queue.hpp"
 #include "routines/routines.hpp"
@@ -16,22 +16,10 @@ cl_device_id device_at(std::uint32_t index) {
   return devices[index];
 }
 
-// The options are {"shape": "gpu" or "cpu"}.
 kernels::Target with_options(kernels::Target target, std::string_view json) {
-  boost::json::error_code malformed;
-  const boost::json::value root = boost::json::parse(json, malformed);
-  if (malformed || !root.is_object()) {
-    throw Error(ErrorCode::invalid, "options must be a JSON object, not ", json);
-  }
-  for (const auto& [key, value] : root.get_object()) {
-    if (key != "shape") {
-      throw Error(ErrorCode::invalid, "unknown option \"", key, R"(" (the only one is "shape"))");
-    }
-    if (value != "gpu" && value != "cpu") {
-      throw Error(ErrorCode::invalid, R"(option "shape" must be "gpu" or "cpu", not )",
-                  serialize(value));
-    }
-    target.shape = value == "gpu" ? kernels::Shape::gpu : kernels::Shape::cpu;
+  constexpr std::array<std::string_view, 2> shapes{"gpu", "cpu"};
+  if (const auto chosen = ProviderOptions(json, {"shape"}).choice("shape", shapes)) {
+    target.shape = *chosen == 0 ? kernels::Shape::gpu : kernels::Shape::cpu;
   }
   return target;
 }

@@ -74,6 +74,29 @@ class Check(unittest.TestCase):
                 self.assertIn(value, result.stderr)
 
 
+class Options(unittest.TestCase):
+    def check_cpu(self, options: str) -> subprocess.CompletedProcess[str]:
+        return arrayport("check", "cpu", "--case", "rule/queue-order", "--options", options)
+
+    def test_a_whole_number_may_be_written_in_any_way(self) -> None:
+        for threads in "2", "2.0", "2e0":
+            self.assertEqual(self.check_cpu(f'{{"threads": {threads}}}').returncode, 0)
+
+    def test_a_mistake_is_named(self) -> None:
+        for options, message in [
+            ('{"threads": 2.5}', '"threads" must be a whole number from 1 to 1024, not 2.5'),
+            ('{"threads": 0}', "from 1 to 1024, not 0"),
+            ('{"threads": "2"}', 'not "2"'),
+            ('{"simd": "mmx"}', '"portable", not "mmx"'),
+            ('{"thread": 2}', 'unknown option "thread" (it has "threads", "simd")'),
+            ("[]", "must be a JSON object"),
+        ]:
+            with self.subTest(options):
+                result = self.check_cpu(options)
+                self.assertEqual(result.returncode, 2)
+                self.assertIn(message, result.stderr)
+
+
 class Devices(unittest.TestCase):
     def test_a_library_that_was_partly_copied_gets_one_line(self) -> None:
         whole = (BUILD / "lib/arrayport/plugins/cpu.so").read_bytes()
