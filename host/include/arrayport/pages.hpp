@@ -25,6 +25,8 @@ struct PageSolution {
 // A \ B. Pages that are not square are solved by least squares.
 AP_EXPORT PageSolution page_solve(const Array& a, const Array& b);
 AP_EXPORT PageSolution page_inverse(const Array& a);
+// For each page, in the 1-norm. It is worked out from the inverse, and is not an estimate.
+AP_EXPORT Array page_reciprocal_condition(const Array& a);
 
 // Sums over each pair of axes. The result has the other axes of `a`, counted up to `rank_of_a`, and
 // then those of `b`.

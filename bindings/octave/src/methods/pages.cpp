@@ -29,14 +29,9 @@ Results product(Call& call) {
   return page_product(turned(call.array(0), call.value(1)), turned_by_option(call, call.array(2)));
 }
 
-Array one_norms(const Array& x) { return max(sum(abs(x), 0), 1, Nans::include); }
-
 // As in MATLAB, asking for the pages' reciprocal condition numbers replaces the warning.
 Results solved(Call& call, const Array& x, const Array& a, const PageSolution& solution) {
-  if (call.outputs() > 1) {
-    const Array conditions = 1 / one_norms(a) / one_norms(page_inverse(a).x);
-    return {x, select(isnan(conditions), constant(runtime(), 0.0), conditions)};
-  }
+  if (call.outputs() > 1) return {x, page_reciprocal_condition(a)};
   if (solution.failure) {
     warning_with_id("Octave:singular-matrix", "a page is singular to machine precision (%s)",
                     solution.failure->c_str());

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "array/linalg/matrices.hpp"
+#include "array/linalg/mixed_product.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/nodes.hpp"
 #include "array/operation.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
@@ -19,16 +19,8 @@ namespace {
 
 bool has_scalar_pages(const Array& x) { return x.extent(0) == 1 && x.extent(1) == 1; }
 
-// Both have the result's precision.
+// Both have the result's type.
 Array library_product(const Array& a, const Array& b, const Shape& pages) {
-  // A real factor is not made complex, which would double the work and turn Inf into NaN.
-  if (is_complex(a) != is_complex(b)) {
-    const auto part = [&](Op which) {
-      return is_complex(a) ? library_product(apply(which, a), b, pages)
-                           : library_product(a, apply(which, b), pages);
-    };
-    return unchanged(apply(Op::complex, part(Op::real), part(Op::imag)));
-  }
   if (a.shape().rank() == 2 && pages.count() > 1) {
     const Array side_by_side = reshape(b, {b.extent(0), b.extent(1) * pages.count()});
     return reshape(routine::product(a, side_by_side),
@@ -53,7 +45,9 @@ Array multiply_pages(std::string_view operation, const Array& a, const Array& b)
   if (a.extent(0) == 1 && b.extent(1) == 1) return sum(page_transpose(a) * b, 0);
 
   const Settled settled(a, b);
-  return library_product(with_precision(a, precision), with_precision(b, precision), pages);
+  return mixed_product(
+      with_precision(a, precision), with_precision(b, precision),
+      [&](const Array& x, const Array& y) { return library_product(x, y, pages); });
 }
 
 // A tensor's axes, parted into those that are summed over and the others.

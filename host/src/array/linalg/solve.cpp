@@ -189,4 +189,10 @@ PageSolution page_inverse(const Array& given) {
   return solve_pages("pageinv", a, identity_like(a));
 }
 
+Array page_reciprocal_condition(const Array& a) {
+  const Array inverses = page_inverse(a).x;
+  const Array conditions = 1 / one_norm(a) / one_norm(inverses);
+  return select(isnan(conditions), constant(a.runtime(), 0.0), conditions);
+}
+
 }  // namespace arrayport

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "array/linalg/matrices.hpp"
+#include "array/linalg/mixed_product.hpp"
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
 #include "array/primitives.hpp"
@@ -25,18 +26,9 @@ void check_factor(const Array& dense) {
   }
 }
 
-// S X, where `rows` are the columns of the transpose of S.
+// S X, where `rows` are the columns of the transpose of S. Both are real, or both complex.
 Array product_by_rows(const CompressedColumns& rows, const Array& x) {
   const Shape shape{rows.starts.count() - 1, x.extent(1)};
-  if (rows.values.count() == 0 || shape.count() == 0) return filled(x, f64, 0, shape);
-  if (is_complex(rows.values) != is_complex(x)) {
-    const auto part = [&](Op which) {
-      return is_complex(x)
-                 ? product_by_rows(rows, apply(which, x))
-                 : product_by_rows({rows.starts, rows.rows, apply(which, rows.values)}, x);
-    };
-    return unchanged(apply(Op::complex, part(Op::real), part(Op::imag)));
-  }
   const sdk::Routine routine{.kind = sdk::RoutineKind::sparse_product,
                              .type = is_complex(x) ? complex_f64 : f64,
                              .mode = type_of(rows.rows) == i64 ? unsigned{AP_WIDE_INDICES} : 0,
@@ -99,7 +91,11 @@ Array matrix_product(const SparseArray& a, const Array& b) {
   if (a.extent(1) != b.extent(0)) reject_shapes("operator *", a.shape(), b.shape());
   const CompressedColumns rows = transpose(a).columns();
   const Settled settled(rows.values, b);
-  return product_by_rows(rows, b);
+  const Shape shape{a.extent(0), b.extent(1)};
+  if (rows.values.count() == 0 || shape.count() == 0) return filled(b, f64, 0, shape);
+  return mixed_product(rows.values, b, [&](const Array& values, const Array& x) {
+    return product_by_rows({rows.starts, rows.rows, values}, x);
+  });
 }
 
 Array matrix_product(const Array& a, const SparseArray& b) {
