@@ -2,6 +2,7 @@
 #include <boost/json/value.hpp>
 #include <chrono>
 #include <cmath>
+#include <functional>
 #include <iomanip>
 #include <iostream>
 #include <optional>
@@ -17,9 +18,11 @@ namespace json = boost::json;
 
 // The least of a few runs, each through to a stored result. The first also compiles.
 template <class Work>
-double seconds_for(const Runtime& runtime, const Work& work) {
+double seconds_for(
+    const Runtime& runtime, const Work& work, const std::function<void()>& before_each = [] {}) {
   double least = INFINITY;
   for (int run = 0; run < 5; ++run) {
+    before_each();
     runtime.wait();
     const auto start = std::chrono::steady_clock::now();
     [[maybe_unused]] const auto result = work();
@@ -32,19 +35,21 @@ double seconds_for(const Runtime& runtime, const Work& work) {
 
 json::object bandwidths(const Runtime& runtime, double scale) {
   std::vector<double> values(std::llround(scale * (1 << 24)), 1.0);
-  const auto rate = [&](int passes, const auto& work) {
-    return passes * 8e-9 * static_cast<double>(values.size()) / seconds_for(runtime, work);
+  const auto rate = [&](int passes, const auto&... work) {
+    return passes * 8e-9 * static_cast<double>(values.size()) / seconds_for(runtime, work...);
   };
   const auto uploaded = [&] { return upload<double>(runtime, {values.size(), 1}, values); };
   const Array a = uploaded();
   const Array b = uploaded();
   const Array c = uploaded();
+  // Each download needs a new array, or it would be served by the copy that the last one left.
+  Array fresh = a;
+  const auto downloaded = [&] {
+    download(fresh, std::as_writable_bytes(std::span(values)));
+    return 0;
+  };
   return {{"upload", rate(1, uploaded)},
-          {"download", rate(1,
-                            [&] {
-                              download(a, std::as_writable_bytes(std::span(values)));
-                              return 0;
-                            })},
+          {"download", rate(1, downloaded, [&] { evaluate(fresh = a * b); })},
           {"negate", rate(2, [&] { return -a; })},
           {"triad", rate(4, [&] { return a + b * c; })},
           {"sum", rate(1, [&] { return sum(a); })}};

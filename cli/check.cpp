@@ -73,7 +73,8 @@ int check(CheckRequest request) {
 
   const conformance::Report report = conformance::check(*device.table, settings);
   if (report.passed == 0 && report.failed.empty() && report.declined.empty()) {
-    throw Error(ErrorCode::invalid, "check: no case matches ", settings.only.at(0));
+    throw Error(ErrorCode::invalid, "check: no case matches ",
+                settings.only.empty() ? "--max-points" : settings.only.front());
   }
   (request.as_json ? print_json : print_text)(request, device.info, report);
   return report.failed.empty() ? 0 : 1;
