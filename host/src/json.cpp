@@ -1,6 +1,7 @@
 #include "json.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
@@ -61,6 +62,19 @@ std::uint64_t Json::natural() const {
   const auto number = value_->to_number<std::uint64_t>(error);
   if (error) expected("a whole number from 0 to 2^64 - 1");
   return number;
+}
+
+std::size_t Json::position_among(Words known) const {
+  const auto found = std::find(known.begin(), known.end(), string());
+  if (found == known.end()) reject(unknown_word("value", string(), known));
+  return found - known.begin();
+}
+
+ElementType Json::element_type() const {
+  std::array<std::string_view, element_types.size()> names;
+  std::transform(element_types.begin(), element_types.end(), names.begin(),
+                 [](const ElementInfo& row) { return row.name; });
+  return element_types[position_among(names)].type;
 }
 
 std::vector<Json> Json::elements() const {

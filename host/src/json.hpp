@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "arrayport/error.hpp"
+#include "arrayport/element_type.hpp"
 #include "spelling.hpp"
 
 namespace arrayport {
@@ -35,6 +35,9 @@ class Json {
   // Whole numbers, however they are written: 8e9 is one.
   std::int64_t integer() const;
   std::uint64_t natural() const;
+  // Which of these words the string is.
+  std::size_t position_among(Words known) const;
+  ElementType element_type() const;
   std::vector<Json> elements() const;
   std::vector<std::pair<std::string_view, Json>> members() const;
 

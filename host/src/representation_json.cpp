@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <array>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -14,11 +13,6 @@ using namespace std::string_view_literals;
 constexpr std::array storages{"dense_real"sv, "dense_complex_interleaved"sv, "sparse"sv};
 constexpr std::array layouts{"column_major_contiguous"sv, "strided"sv, "opaque"sv};
 constexpr std::array residencies{"host"sv, "device"sv, "mirrored"sv, "unknown"sv};
-constexpr auto type_names = [] {
-  std::array<std::string_view, element_types.size()> names;
-  for (std::size_t k = 0; k < names.size(); ++k) names[k] = element_types[k].name;
-  return names;
-}();
 
 constexpr std::array keys{"element_type"sv, "storage"sv, "layout"sv, "shape"sv, "residency"sv};
 
@@ -29,9 +23,7 @@ std::string_view spelled(Enum value, Words names) {
 
 template <class Enum>
 Enum read(const Json& value, Words names) {
-  const auto found = std::find(names.begin(), names.end(), value.string());
-  if (found == names.end()) value.reject(unknown_word("value", value.string(), names));
-  return static_cast<Enum>(found - names.begin());
+  return static_cast<Enum>(value.position_among(names));
 }
 
 }  // namespace
@@ -50,7 +42,7 @@ std::string to_json(const Representation& representation) {
 Representation representation_from_json(std::string_view text) {
   const Json json = Json::parse(text, Json::Dialect::strict, "representation", ErrorCode::invalid);
   json.allow_keys(keys);
-  const auto type = read<ElementType>(json.at("element_type"), type_names);
+  const auto type = json.at("element_type").element_type();
   const auto storage = read<Storage>(json.at("storage"), storages);
   const auto layout = read<Layout>(json.at("layout"), layouts);
   const auto residency = read<Residency>(json.at("residency"), residencies);

@@ -5,7 +5,7 @@
 
 #include "arrayport/arrayport.h"
 #include "arrayport/create.hpp"
-#include "arrayport/strided.hpp"
+#include "arrayport/view.hpp"
 #include "c/apply.hpp"
 #include "c/edge.hpp"
 #include "c/handles.hpp"
@@ -51,6 +51,9 @@ Array uploaded(const Runtime& runtime, std::int32_t element_type, const Shape& s
 void fill(ap_representation& target, const Representation& source) {
   if (target.struct_size < sizeof target) {
     throw Error(ErrorCode::invalid, "struct_size is ", target.struct_size, ", not ", sizeof target);
+  }
+  if (source.shape.size() > AP_MAX_AXES) {
+    throw Error(ErrorCode::too_large, "rank ", source.shape.size(), " is over ", AP_MAX_AXES);
   }
   target.element_type = static_cast<std::int32_t>(source.element_type);
   target.storage = static_cast<std::int32_t>(source.storage);

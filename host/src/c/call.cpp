@@ -1,16 +1,9 @@
 #include "c/call.hpp"
 
-#include <algorithm>
 #include <array>
 
 namespace arrayport::c {
 namespace {
-
-std::size_t position_of(const Json& word, Words names) {
-  const auto found = std::find(names.begin(), names.end(), word.string());
-  if (found == names.end()) word.reject(unknown_word("value", word.string(), names));
-  return found - names.begin();
-}
 
 Axis axis_in(const Json& value) {
   const std::int64_t axis = value.integer();
@@ -46,18 +39,13 @@ std::vector<Array> Call::arrays(std::size_t first, std::size_t count) const {
   return result;
 }
 
-bool Call::flag(std::string_view key) const {
-  const auto value = options.find(key);
-  return value && value->boolean();
-}
-
 double Call::number(std::string_view key, double otherwise) const {
   const auto value = options.find(key);
   if (!value) return otherwise;
   if (!value->is_string()) return value->number();
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  return position_of(*value, std::to_array<std::string_view>({"inf", "-inf"})) == 0 ? infinity
-                                                                                    : -infinity;
+  return value->position_among(std::to_array<std::string_view>({"inf", "-inf"})) == 0 ? infinity
+                                                                                      : -infinity;
 }
 
 std::int64_t Call::integer(std::string_view key, std::int64_t otherwise) const {
@@ -79,21 +67,18 @@ Shape Call::shape(std::string_view key) const {
 
 ElementType Call::type() const {
   const auto value = options.find("type");
-  if (!value) return ElementType::f64;
-  std::array<std::string_view, element_types.size()> names;
-  std::transform(element_types.begin(), element_types.end(), names.begin(),
-                 [](const ElementInfo& row) { return row.name; });
-  return element_types[position_of(*value, names)].type;
+  return value ? value->element_type() : ElementType::f64;
 }
 
 std::size_t Call::position_among(std::string_view key, Words names) const {
   const auto value = options.find(key);
-  return value ? position_of(*value, names) : 0;
+  return value ? value->position_among(names) : 0;
 }
 
 Axis Call::axis() const {
   const auto value = options.find("axis");
-  return value ? axis_in(*value) : (*this)[0].shape().first_non_singleton();
+  if (value) return axis_in(*value);
+  return (is_sparse(0) ? sparse(0).shape() : (*this)[0].shape()).first_non_singleton();
 }
 
 std::vector<Axis> Call::axis_list(std::string_view key) const {
@@ -106,7 +91,7 @@ Axes Call::axes() const {
   const auto value = options.find("axes");
   if (!value) return {};
   if (!value->is_string()) return Axes(axis_list("axes"));
-  position_of(*value, std::to_array<std::string_view>({"all"}));
+  value->position_among(std::to_array<std::string_view>({"all"}));
   return Axes::all();
 }
 
@@ -121,7 +106,7 @@ std::vector<Subscript> Call::subscripts(std::size_t first) const {
   for (const Json& entry : entries_of(list)) {
     if (!entry.is_string()) {
       result.emplace_back(slice_in(entry));
-    } else if (position_of(entry, std::to_array<std::string_view>({":", "input"})) == 0) {
+    } else if (entry.position_among(std::to_array<std::string_view>({":", "input"})) == 0) {
       result.emplace_back(All{});
     } else if (next++ < inputs.size()) {
       result.emplace_back((*this)[next - 1]);

@@ -27,7 +27,6 @@ struct Call {
   const SparseArray& sparse(std::size_t input) const { return inputs[input]->sparse(); }
   std::vector<Array> arrays(std::size_t first, std::size_t count = SIZE_MAX) const;
 
-  bool flag(std::string_view key) const;
   double number(std::string_view key, double otherwise) const;
   std::int64_t integer(std::string_view key, std::int64_t otherwise) const;
   std::vector<std::int64_t> integers(std::string_view key) const;

@@ -1,5 +1,6 @@
 #include "c/operations.hpp"
 
+#include <numeric>
 #include <optional>
 
 #include "arrayport/arrayport.hpp"
@@ -18,7 +19,11 @@ Normalization normalization(const Call& c) {
 FactorSize factor_size(const Call& c) { return c.choice<FactorSize>("size", {"full", "economy"}); }
 
 std::vector<Axis> fourier_axes(const Call& c) {
-  return c.options.find("axes") ? c.axis_list("axes") : std::vector{c.axis()};
+  const Axes axes = c.axes();
+  if (!axes.is_all()) return c.options.find("axes") ? axes.listed() : std::vector{c.axis()};
+  std::vector<Axis> all(c[0].shape().rank());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
 }
 
 Results results_of(const Array& x) { return {x}; }
@@ -228,7 +233,7 @@ constexpr OperationRow table[] = {
   ROW("sparse_transpose(s) s", transpose(c.sparse(0)))
   ROW("sparse_ctranspose(s) s", ctranspose(c.sparse(0)))
   ROW("sparse_add(a b) s", add(c.sparse(0), c.sparse(1)))
-  ROW("sparse_sum(s; axis) s", sum(c.sparse(0), c.integer("axis", 0)))
+  ROW("sparse_sum(s; axis) s", sum(c.sparse(0), c.axis()))
 
   ACTION("evaluate(x)", evaluate(c[0]))
   ACTION("wait()", c.runtime.wait())

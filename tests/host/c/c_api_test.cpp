@@ -153,6 +153,32 @@ TEST_F(CApi, AViewStaysWithinItsArray) {
   EXPECT_THAT(take(std::exchange(out, 0), 6), ElementsAre(6, 4, 2, 6, 4, 2));
 }
 
+TEST_F(CApi, ARankThatARepresentationCannotHoldIsRefused) {
+  Integers extents(40, 1);
+  extents.back() = 2;
+  ASSERT_EQ(upload(AP_F64, extents, 2 * sizeof(double)), AP_OK);
+  const ap_array deep = out;
+  ASSERT_EQ(apply("tensor_product", {deep, deep}, R"({"axes_of_a": [], "axes_of_b": []})"), AP_OK);
+  ap_representation representation{};
+  representation.struct_size = sizeof representation;
+  EXPECT_REFUSED(ap_describe(out, &representation, &error), AP_TOO_LARGE, "rank 80 is over 64");
+  take(std::exchange(out, 0), 4);
+  take(deep, 2);
+}
+
+TEST_F(CApi, ASparseRowIsSummedAlongItsLengthByDefault) {
+  std::vector<ap_array> made{x};
+  for (const auto& [name, options] : {std::pair{"reshape", R"({"shape": [1, 6]})"},
+                                      {"sparse", "{}"},
+                                      {"sparse_sum", "{}"},
+                                      {"full", "{}"}}) {
+    ASSERT_EQ(apply(name, {made.back()}, options), AP_OK);
+    made.push_back(std::exchange(out, 0));
+  }
+  EXPECT_THAT(take(made.back(), 1), ElementsAre(21));
+  for (std::size_t k = 1; k + 1 < made.size(); ++k) ap_release(made[k], nullptr);
+}
+
 TEST_F(CApi, AMistakenCallSaysWhatIsWrong) {
   EXPECT_REFUSED(apply("mulitply", {x, x}), AP_UNSUPPORTED, R"(did you mean "multiply"?)");
   EXPECT_REFUSED(apply("add", {x}), AP_INVALID, "add: expected 2 inputs, got 1");

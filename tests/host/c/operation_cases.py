@@ -138,6 +138,7 @@ CASES = [
     case("eigen", [SQUARE], np.linalg.eigvalsh(SQUARE)),
     case("eigen", [SQUARE, 2 * np.eye(2)], np.linalg.eigvalsh(SQUARE) / 2),
     case("fft", [A], np.fft.fft2(A), axes=[0, 1]),
+    case("fft", [A], np.fft.fft2(A), axes="all"),
     case("ifft", [Z], np.fft.ifft(Z, axis=0)),
     case("page_transpose", [CUBE], CUBE.transpose(1, 0, 2)),
     case("page_ctranspose", [CUBE * 1j], CUBE.transpose(1, 0, 2) * -1j),
