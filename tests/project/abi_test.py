@@ -91,6 +91,12 @@ class BinaryInterface(unittest.TestCase):
     def test_keeps_the_baseline(self) -> None:
         self.assertEqual(list(breaks(self.baseline, facts_in(measure(INCLUDES)))), [])
 
+    def test_the_headers_are_strict_c99(self) -> None:
+        flags = ["-std=c99", "-pedantic-errors", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+        command = ["cc", *flags, *(f"-I{folder}" for folder in INCLUDES), "-x", "c", "-"]
+        for header in "provider.h", "arrayport.h":
+            subprocess.run(command, input=f"#include <arrayport/{header}>\n", text=True, check=True)
+
     def test_a_change_is_found_and_growth_is_not(self) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             shutil.copytree(ROOT / "sdk/include", scratch, dirs_exist_ok=True)

@@ -1,3 +1,2 @@
 arrayport_add_gtest(sdk
-  SOURCES checked_size_test.cpp plugin_test.cpp program_check_test.cpp routine_test.cpp contract_layout.c)
-set_target_properties(sdk_test PROPERTIES C_EXTENSIONS OFF)
+  SOURCES checked_size_test.cpp plugin_test.cpp program_check_test.cpp routine_test.cpp)
