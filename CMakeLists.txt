@@ -9,6 +9,9 @@ include(BuildSettings)
 include(OptionalParts)
 include(ProductTarget)
 
+# Headers that the host and our own plugins share. Unlike sdk/include, they are not installed.
+include_directories(sdk/internal)
+
 add_subdirectory(sdk)
 add_subdirectory(host)
 add_subdirectory(plugins)

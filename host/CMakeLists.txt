@@ -1,10 +1,15 @@
 find_package(Boost 1.81 REQUIRED COMPONENTS json)
 find_package(dlpack REQUIRED)
 
+# What the library exports only for our own binding and tests. It is not installed, so it may change.
+add_library(arrayport_internal INTERFACE)
+target_include_directories(arrayport_internal INTERFACE internal)
+
 # The layers are object libraries, so that tests can reach what the library hides.
 add_library(arrayport_host_settings INTERFACE)
 target_include_directories(arrayport_host_settings INTERFACE include src)
-target_link_libraries(arrayport_host_settings INTERFACE arrayport::sdk Boost::headers dlpack::dlpack)
+target_link_libraries(arrayport_host_settings INTERFACE
+  arrayport::sdk arrayport_internal Boost::headers dlpack::dlpack)
 # GCC 12 misjudges the inline storage of Boost's small_vector.
 target_compile_options(arrayport_host_settings INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)

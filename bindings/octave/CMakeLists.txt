@@ -18,7 +18,7 @@ set_target_properties(arrayport_octave PROPERTIES CXX_VISIBILITY_PRESET default)
 target_compile_options(arrayport_octave PRIVATE -fno-semantic-interposition)
 target_include_directories(arrayport_octave PRIVATE src)
 target_include_directories(arrayport_octave SYSTEM PRIVATE "${octave_include_root}")
-target_link_libraries(arrayport_octave PRIVATE arrayport::host)
+target_link_libraries(arrayport_octave PRIVATE arrayport::host arrayport_internal)
 # Values and methods outlive any attempt to unload their code.
 target_link_options(arrayport_octave PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
 

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "arrayport/sdk/rounding.hpp"
 #include "devices.hpp"
 
 namespace arrayport::opencl {
@@ -58,7 +59,7 @@ cl_context context_on(cl_device_id device) {
 
 // A driver's own host memory comes in small pages, which cost more to fill and to stride through.
 std::unique_ptr<Buffer> in_huge_pages(cl_context context, std::uint64_t size) {
-  const std::uint64_t length = (size + huge_page - 1) / huge_page * huge_page;
+  const std::uint64_t length = sdk::round_up(size, huge_page);
   std::unique_ptr<void, decltype(&std::free)> pages(std::aligned_alloc(huge_page, length),
                                                     std::free);
   if (!pages) throw Error(ErrorCode::out_of_memory, "cannot allocate ", size, " bytes");

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <set>
 
+#include "arrayport/trace.hpp"
 #include "fragile/fixture.hpp"
 
 namespace arrayport {

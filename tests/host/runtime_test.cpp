@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "arrayport/arrayport.hpp"
+#include "arrayport/trace.hpp"
 #include "error_from.hpp"
 
 namespace arrayport {

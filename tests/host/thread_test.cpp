@@ -5,6 +5,7 @@
 #include <functional>
 #include <thread>
 
+#include "arrayport/trace.hpp"
 #include "fragile/fixture.hpp"
 
 namespace arrayport {

@@ -10,12 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-HOST_BASE = ["host/src", "host/include", "sdk/include"]
-ALL_OF_THE_SDK = ["sdk", "sdk/reference", "sdk/include"]
+SDK_HEADERS = ["sdk/include", "sdk/internal"]
+HOST_HEADERS = ["host/include", "host/internal", *SDK_HEADERS]
+HOST_BASE = ["host/src", *HOST_HEADERS]
+ALL_OF_THE_SDK = ["sdk", "sdk/reference", *SDK_HEADERS]
+PLUGIN_PARTS = ["plugins/lapack", "plugins/options"]
 
 # What each part may include besides its own files. A file is in the longest part that contains it.
 MAY_INCLUDE = {
-    "bindings/*": ["host/include", "sdk/include"],
+    "bindings/*": HOST_HEADERS,
     "cli": ["host/src/loader", *HOST_BASE, *ALL_OF_THE_SDK],
     "host/src/c": HOST_BASE,
     "host/src/array": ["host/src/graph", "host/src/device", "host/src/loader", *HOST_BASE],
@@ -23,11 +26,14 @@ MAY_INCLUDE = {
     "host/src/device": ["host/src/loader", *HOST_BASE],
     "host/src/loader": HOST_BASE,
     "host/src": HOST_BASE,
+    "host/internal": HOST_HEADERS,
     "host/include": ["sdk/include"],
-    "plugins/cpu": ["plugins/lapack", *ALL_OF_THE_SDK],
-    "plugins/*": ["plugins/kernels", "plugins/lapack", "sdk/include"],
-    "sdk": ["sdk/reference", "sdk/include"],
+    "plugins/cpu": [*PLUGIN_PARTS, *ALL_OF_THE_SDK],
+    "plugins/*": ["plugins/kernels", *PLUGIN_PARTS, *SDK_HEADERS],
+    "sdk": ["sdk/reference", *SDK_HEADERS],
     "sdk/reference": ["sdk/include"],
+    "sdk/example": ["sdk/include"],
+    "sdk/internal": ["sdk/include"],
     "sdk/include": [],
 }
 ABOVE_ALL = ["benchmarks", "examples", "tests"]
@@ -85,6 +91,8 @@ class Includes(unittest.TestCase):
             ("host/src/graph/a.cpp", '"../array/b.hpp"', "host/src/array/b.hpp"),
             ("host/src/a.cpp", '"loader/b.hpp"', "host/src/loader/b.hpp"),
             ("host/include/arrayport/a.hpp", '"b.hpp"', "host/src/b.hpp"),
+            ("host/include/arrayport/a.hpp", '"arrayport/b.hpp"', "host/internal/arrayport/b.hpp"),
+            ("sdk/include/arrayport/a.hpp", '"arrayport/b.hpp"', "sdk/internal/arrayport/b.hpp"),
             ("host/src/array/a.cpp", '"cpu/b.hpp"', "plugins/cpu/b.hpp"),
             ("plugins/cpu/a.cpp", "<arrayport/b.hpp>", "host/include/arrayport/b.hpp"),
             ("plugins/cuda/a.cpp", '"../opencl/b.hpp"', "plugins/opencl/b.hpp"),

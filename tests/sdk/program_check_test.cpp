@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "arrayport/sdk/program_builder.hpp"
 #include "error_from.hpp"
 
 namespace arrayport::sdk {

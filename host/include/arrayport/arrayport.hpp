@@ -3,7 +3,6 @@
 
 #include "arrayport/array.hpp"
 #include "arrayport/create.hpp"
-#include "arrayport/devices.hpp"
 #include "arrayport/dlpack.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/fourier.hpp"
@@ -18,6 +17,4 @@
 #include "arrayport/search.hpp"
 #include "arrayport/signal.hpp"
 #include "arrayport/sparse.hpp"
-#include "arrayport/strided.hpp"
-#include "arrayport/trace.hpp"
 #include "arrayport/view.hpp"

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "arrayport/arrayport.hpp"
+#include "arrayport/monotone.hpp"
 
 namespace arrayport {
 namespace {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "arrayport/sdk/program_builder.hpp"
 #include "device/footprint.hpp"
 #include "device/run.hpp"
 

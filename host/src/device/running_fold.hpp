@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "arrayport/sdk/program_builder.hpp"
 #include "device/launch.hpp"
 
 namespace arrayport::device {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "arrayport/sdk/rounding.hpp"
+
 namespace arrayport::device {
 namespace {
 
@@ -52,7 +54,7 @@ std::vector<Tile> shares_of(const Routine& routine, std::size_t count, bool may_
     const std::uint64_t takers = count - shares.size();
     Tile& share = shares.emplace_back(whole);
     share.first[axis] = first;
-    share.sizes[axis] = (length - first + takers - 1) / takers;
+    share.sizes[axis] = sdk::divide_up(length - first, takers);
   }
   return shares;
 }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "arrayport/sdk/program.hpp"
+#include "arrayport/sdk/program_builder.hpp"
 #include "device/launch.hpp"
 #include "graph/strided.hpp"
 

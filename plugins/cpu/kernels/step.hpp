@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "arrayport/provider.h"
+#include "arrayport/sdk/rounding.hpp"
 
 namespace arrayport::cpu {
 
@@ -15,8 +16,8 @@ namespace arrayport::cpu {
 inline constexpr std::int64_t block_lanes = 32;
 inline constexpr std::int64_t max_tile_lanes = 1024;
 
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
-constexpr std::int64_t round_up(std::int64_t a, std::int64_t b) { return divide_up(a, b) * b; }
+using sdk::divide_up;
+using sdk::round_up;
 
 // A real value in every lane. A complex value is two planes.
 struct Plane {

@@ -8,6 +8,7 @@
 
 #include "arrayport/kernels/backend.hpp"
 #include "arrayport/sdk/plugin.hpp"
+#include "arrayport/sdk/rounding.hpp"
 #include "arrayport/sdk/workspace.hpp"
 #include "disk_cache.hpp"
 #include "parameters.hpp"
@@ -15,7 +16,7 @@
 
 namespace arrayport::kernels {
 
-constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+using sdk::divide_up;
 
 // A kernel's template, and all that turns it into source.
 struct Recipe {

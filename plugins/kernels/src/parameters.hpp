@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "arrayport/sdk/rounding.hpp"
+
 namespace arrayport::kernels {
 
 // The bytes of a kernel's `Parameters` struct, laid out as C would. The struct starts with
@@ -25,9 +27,7 @@ class Parameters {
     std::memcpy(bytes_.data() + bytes_.size() - size, source, size);
   }
 
-  void align(std::size_t alignment) {
-    bytes_.resize((bytes_.size() + alignment - 1) / alignment * alignment);
-  }
+  void align(std::size_t alignment) { bytes_.resize(sdk::round_up(bytes_.size(), alignment)); }
 
   void set_first_group(std::uint64_t group) { std::memcpy(bytes_.data(), &group, sizeof group); }
   std::span<const std::byte> bytes() const { return bytes_; }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "arrayport/sdk/program_builder.hpp"
 #include "kit.hpp"
 #include "samples.hpp"
 #include "trial.hpp"

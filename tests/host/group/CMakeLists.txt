@@ -1,2 +1,2 @@
-arrayport_add_gtest(group SOURCES group_test.cpp LIBRARIES arrayport::host cuda_double
+arrayport_add_gtest(group SOURCES group_test.cpp LIBRARIES arrayport::host arrayport_internal cuda_double
                     ENVIRONMENT ${ON_THE_CUDA_DOUBLE} CUDA_DOUBLE_DEVICES=3)

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "arrayport/arrayport.hpp"
+#include "arrayport/devices.hpp"
 #include "arrayport/sdk/group_workspace.hpp"
 #include "arrayport/sdk/solver_status.hpp"
 #include "error_from.hpp"

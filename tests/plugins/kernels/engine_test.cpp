@@ -1,12 +1,11 @@
 // The cache and the launch limits, on a back end that only takes notes.
 #include "arrayport/kernels/engine.hpp"
+#include "arrayport/sdk/program_builder.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <filesystem>
-
-#include "arrayport/sdk/program.hpp"
 
 namespace arrayport::kernels {
 namespace {

@@ -2,6 +2,7 @@
 #include <octave/lo-ieee.h>
 #include <octave/octave-config.h>
 
+#include "arrayport/monotone.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"

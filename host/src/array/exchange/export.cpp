@@ -8,6 +8,7 @@
 #include "array/operation.hpp"
 #include "arrayport/dlpack.hpp"
 #include "arrayport/sdk/checked_size.hpp"
+#include "device/host_memory.hpp"
 
 namespace arrayport {
 namespace {
@@ -37,7 +38,7 @@ struct Export {
   graph::Strides shape;
   graph::Strides strides;
   std::optional<Pin> pin;
-  std::unique_ptr<std::byte[]> copy;
+  std::shared_ptr<std::byte> copy;
 };
 
 graph::Strides packed_strides(const Shape& shape) {
@@ -102,7 +103,7 @@ DLManagedTensor* to_dlpack(const Array& x) {
   if (data == nullptr) {
     evaluate(x);
     const std::uint64_t size = sdk::byte_length(type, x.count());
-    result->copy = std::make_unique_for_overwrite<std::byte[]>(size);
+    result->copy = device::allocate_on_host(size);
     download(x, {result->copy.get(), size});
     data = result->copy.get();
   }

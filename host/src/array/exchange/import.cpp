@@ -10,7 +10,7 @@
 #include "arrayport/dlpack.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
-#include "arrayport/strided.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 namespace {

@@ -1,10 +1,9 @@
-#include "arrayport/strided.hpp"
-
 #include <utility>
 
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
 #include "arrayport/sdk/checked_size.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 

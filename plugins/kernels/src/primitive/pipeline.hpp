@@ -40,7 +40,7 @@ class Pipeline {
 
   // What `scratch` takes of the workspace.
   static std::uint64_t bytes_for(ElementType type, std::uint64_t count) {
-    return divide_up(size_of(type) * count, 16) * 16;
+    return sdk::round_up(size_of(type) * count, 16);
   }
   Span scratch(ElementType type, std::uint64_t count);
 

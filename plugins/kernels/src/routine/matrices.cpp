@@ -14,10 +14,6 @@ constexpr std::int64_t most_pieces = 1024;
 constexpr std::int64_t tile_rows = 8;
 constexpr std::int64_t tile_columns = 4;
 
-std::int64_t pieces_of(std::int64_t length, std::int64_t piece) {
-  return (length + piece - 1) / piece;
-}
-
 // Its last row comes first.
 Matrices upside_down(Matrices a) {
   a.offset += (a.rows - 1) * a.down;
@@ -55,7 +51,7 @@ void MatrixKernels::launch(std::string_view name, ElementType type, std::int64_t
 }
 
 void MatrixKernels::copy(const Matrices& source, const Matrices& target, Part part) {
-  const std::int64_t runs = pieces_of(target.rows, run());
+  const std::int64_t runs = divide_up(target.rows, run());
   launch("routines/copy", target.type, runs * target.columns * target.pages, {source, target},
          {run(), runs, static_cast<std::int64_t>(part)});
 }
@@ -77,8 +73,8 @@ void MatrixKernels::multiply(const Matrices& a, const Matrices& b, const Matrice
 
   const bool along_rows = a.across == 1 || a.rows == 1;
   const bool has_tiles = !is_for_a_gpu() && !along_rows;
-  const std::int64_t rows = pieces_of(c.rows, has_tiles ? tile_rows : 1);
-  const std::int64_t columns = pieces_of(c.columns, has_tiles ? tile_columns : 1);
+  const std::int64_t rows = divide_up(c.rows, has_tiles ? tile_rows : 1);
+  const std::int64_t columns = divide_up(c.columns, has_tiles ? tile_columns : 1);
   launch(is_for_a_gpu() ? "routines/product_gpu" : "routines/product_cpu", c.type,
          rows * columns * pieces * c.pages, {a, b, pieces > 1 ? totals : c},
          {rows, columns, pieces, along_rows, subtracts && pieces == 1});
@@ -87,7 +83,7 @@ void MatrixKernels::multiply(const Matrices& a, const Matrices& b, const Matrice
 
 std::int64_t MatrixKernels::larger_half(std::int64_t order) {
   if (order <= substitution_order) return 0;
-  return pieces_of(order, 2 * substitution_order) * substitution_order;
+  return divide_up(order, 2 * substitution_order) * substitution_order;
 }
 
 void MatrixKernels::solve_triangular(const Matrices& a, Triangle triangle, const Matrices& b,
@@ -145,7 +141,7 @@ void MatrixKernels::order_from_swaps(const Matrices& swaps, const Matrices& orde
 
 void MatrixKernels::multiply_sparse(const Matrices& starts, const Matrices& columns,
                                     const Matrices& values, const Matrices& x, const Matrices& y) {
-  const std::int64_t runs = pieces_of(y.rows, run());
+  const std::int64_t runs = divide_up(y.rows, run());
   launch("routines/sparse_product", y.type, runs * y.columns, {starts, columns, values, x, y},
          {run(), runs}, starts.type == ElementType::i64 ? 1 : 0);
 }
@@ -158,7 +154,7 @@ void MatrixKernels::fourier_sums(const Matrices& input, const Matrices& output, 
 
 void MatrixKernels::stage_real(RealStage stage, const Matrices& signal, const Matrices& spectrum,
                                const Matrices& whole, std::int64_t n) {
-  const std::int64_t runs = pieces_of(whole.rows, run());
+  const std::int64_t runs = divide_up(whole.rows, run());
   launch("routines/stage_real", whole.type, runs * whole.columns * whole.pages,
          {signal, spectrum, whole}, {run(), runs, static_cast<std::int64_t>(stage), n});
 }

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <numeric>
 
+#include "arrayport/sdk/program_builder.hpp"
 #include "cases/cases.hpp"
 #include "samples.hpp"
 

@@ -1,14 +1,11 @@
-// The instruction lists of `map` and `reduce`, and a way to write them.
+// The instruction lists of `map` and `reduce`.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
-#include <initializer_list>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "arrayport/sdk/elementwise.hpp"
 
@@ -97,46 +94,5 @@ T from_scalar(const ap_scalar& scalar) {
   std::memcpy(static_cast<void*>(&value), &scalar, sizeof value);
   return value;
 }
-
-// Writes a program. Operand and scalar slots are numbered in the order that they are asked for.
-class ProgramBuilder {
- public:
-  // Takes a new slot if the opcode uses one.
-  Value add(unsigned opcode, ElementType type, std::initializer_list<Value> args = {}) {
-    if (opcode == AP_OP_SCALAR) return add_at(scalar_count_++, opcode, type, args);
-    const bool has_operand = opcode_info(opcode).role != Role::none;
-    return add_at(has_operand ? operand_count_++ : 0, opcode, type, args);
-  }
-
-  // Uses a slot that an earlier instruction took.
-  Value add_at(unsigned slot, unsigned opcode, ElementType type,
-               std::initializer_list<Value> args = {}) {
-    ap_instruction instruction{static_cast<std::uint16_t>(opcode),
-                               static_cast<std::uint16_t>(type),
-                               static_cast<std::uint16_t>(slot),
-                               {}};
-    std::copy_n(args.begin(), std::min<std::size_t>(args.size(), 3), instruction.args);
-    instructions_.push_back(instruction);
-    return static_cast<Value>(instructions_.size() - 1);
-  }
-
-  ElementType type(Value value) const { return type_of(instructions_[value]); }
-
-  // Valid until the builder changes.
-  ap_program program() const {
-    return {sizeof(ap_program), static_cast<std::uint32_t>(instructions_.size()),
-            instructions_.data(), operand_count_, scalar_count_};
-  }
-
-  void clear() {
-    instructions_.clear();
-    operand_count_ = scalar_count_ = 0;
-  }
-
- private:
-  std::vector<ap_instruction> instructions_;
-  std::uint32_t operand_count_ = 0;
-  std::uint32_t scalar_count_ = 0;
-};
 
 }  // namespace arrayport::sdk
