@@ -18,15 +18,19 @@ def black_scholes(spot: Array, strike: Array, years: Array) -> Array:
     return spot * gain - strike * jnp.exp(-0.02 * years) * loss
 
 
-@jit
-def heat_stencil(u: Array) -> Array:
+@jit(static_argnums=1)
+def diffuse(u: Array, steps: int) -> Array:
     inside = jnp.pad(jnp.ones((u.shape[0] - 2, u.shape[1] - 2), bool), 1)
 
     def step(_: int, u: Array) -> Array:
         sides = u[1:-1, :-2] + u[1:-1, 2:] + u[:-2, 1:-1] + u[2:, 1:-1]
         return jnp.where(inside, jnp.pad(0.25 * sides, 1), u)
 
-    return lax.fori_loop(0, 20, step, u, unroll=2)
+    return lax.fori_loop(0, steps, step, u, unroll=2)
+
+
+def heat_stencil(u: Array) -> Array:
+    return diffuse(u, 20)
 
 
 @jit

@@ -97,11 +97,13 @@ def math_chain(x: Array) -> Array:
 @serial
 def total_payoff(spot: Array, generator: Array) -> float:
     total = 0.0
-    for price in spot:
+    for start in range(0, len(spot), 2048):
+        price = spot[start : start + 2048].copy()
         for _ in range(64):
-            noise = generator.standard_normal(dtype=np.float32)
-            price *= math.exp(float32(0.03 / 64) + float32(0.2 / 8) * noise)
-        total += max(price - 100, 0)
+            noise = generator.standard_normal(len(price))  # quicker in double than in single
+            for i in range(len(price)):
+                price[i] *= math.exp(float32(0.03 / 64) + float32(0.2 / 8) * float32(noise[i]))
+        total += np.maximum(price - 100, 0).sum()
     return total
 
 

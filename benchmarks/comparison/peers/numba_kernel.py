@@ -10,6 +10,9 @@ from typing import TypeVar, cast
 
 from numba import njit
 
+from ..worker import THREADS
+from . import Array
+
 Function = TypeVar("Function", bound=Callable[..., object])
 
 # Everything in fastmath that still honours infinities and NaN.
@@ -22,3 +25,8 @@ def parallel(function: Function) -> Function:
 
 def serial(function: Function) -> Function:
     return cast(Function, njit(function, nogil=True, **OPTIONS))
+
+
+@serial
+def share(x: Array, part: int) -> Array:
+    return x[part * len(x) // THREADS : (part + 1) * len(x) // THREADS]

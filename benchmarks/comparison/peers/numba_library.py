@@ -8,7 +8,7 @@ from numba import prange, uint64
 
 from ..worker import THREADS
 from . import Array
-from .numba_kernel import parallel, serial
+from .numba_kernel import parallel, serial, share
 
 
 @serial
@@ -67,11 +67,6 @@ def fill_edges(a: Array, out: Array) -> Array:
 
 def edge_filter(a: Array) -> Array:
     return fill_edges(a, np.empty_like(a))
-
-
-@serial
-def share(x: Array, part: int) -> Array:
-    return x[part * len(x) // THREADS : (part + 1) * len(x) // THREADS]
 
 
 @parallel
