@@ -2,15 +2,20 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import numpy as np  # type: ignore[import-not-found]
 
 CHUNK = 2**20
 
 
+def mapped(file: Path) -> Any:
+    return np.asarray(np.load(file, mmap_mode="r")).squeeze()
+
+
 def fault_in(answer: Path, reference: Path, tolerance: float) -> str:
     """Says how the answer is wrong, or nothing. The tolerance is relative, in the 2-norm."""
-    actual, expected = (np.load(file, mmap_mode="r").squeeze() for file in (answer, reference))
+    actual, expected = mapped(answer), mapped(reference)
     if (actual.dtype, actual.shape) != (expected.dtype, expected.shape):
         return f"got {actual.dtype} {actual.shape}, expected {expected.dtype} {expected.shape}"
 
@@ -27,4 +32,4 @@ def fault_in(answer: Path, reference: Path, tolerance: float) -> str:
 
 
 def bytes_in(file: Path) -> int:
-    return int(np.load(file, mmap_mode="r").nbytes)
+    return int(mapped(file).nbytes)
