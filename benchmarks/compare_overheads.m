@@ -1,7 +1,5 @@
 function compare_overheads()
-  % What small work costs, and what the binding costs a program that does not use it.
-  report('recorded operation, us', per_operation(rand(4)), per_operation(gpuArray(rand(4))));
-
+  % What the binding costs a program that does not use it, and arrayfun beside vectorised code.
   octave = @(options, code) seconds_of(@() system(sprintf('octave-cli -q --no-history %s --eval "%s"', options, code)));
   binding = sprintf('--path "%s"', fileparts(which('gpuDevice')));
   report('start-up, ms', 1e3 * octave('', '1;'), 1e3 * octave(binding, '1;'));
@@ -25,18 +23,6 @@ function least = seconds_of(program)
     program();
     least = min(least, toc(timer));
   end
-end
-
-function microseconds = per_operation(x)
-  microseconds = 1e6 * seconds_of(@() chain(x, 20000)) / 40000;
-end
-
-function x = chain(x, steps)
-  half = x;
-  for step = 1:steps
-    x = x .* half + 1;
-  end
-  x = gather(x);
 end
 
 function count = vectorised(c)
