@@ -39,9 +39,9 @@ def argument_parser() -> argparse.ArgumentParser:
     add(
         "--seconds",
         type=float,
-        default=1.5,
+        default=1,
         metavar="S",
-        help="after two rounds, stop a contestant that has run this long (default: 1.5)",
+        help="after two rounds, stop a contestant that has run this long (default: 1)",
     )
     add(
         "--binding",

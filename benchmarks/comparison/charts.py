@@ -6,14 +6,14 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from .catalogue import HUGE_PAGES, PLAIN, TITLES
 from .results import Race, Results
 
 Axes = Any
 
-# Shapes differ as well as colours. The last is drawn on top.
+# Shapes differ as well as colours.
 MARKS = {
     PLAIN: ("#222222", "."),
     HUGE_PAGES: ("#888888", "x"),
@@ -43,12 +43,18 @@ def plot_speedups(axes: Axes, races: list[Race]) -> None:
     for name, (colour, marker) in MARKS.items():
         points = [(x, y) for y, race in enumerate(races) if (x := race.speedup(name, over=PLAIN))]
         if points and name != PLAIN:
-            size = 46 if name == "cpu" else 22
+            size, layer = (60, 1) if name == "cpu" else (20, 2)  # a tie leaves both in sight
             axes.scatter(
-                *zip(*points, strict=True), size, colour, marker=marker, label=TITLES[name]
+                *zip(*points, strict=True),
+                size,
+                colour,
+                marker=marker,
+                label=TITLES[name],
+                zorder=layer,
             )
     axes.axvline(1, color=MARKS[PLAIN][0], linewidth=0.8, zorder=0.9)
     axes.set_xscale("log")
+    axes.xaxis.set_major_locator(LogLocator(subs=(1, 3)))
     axes.xaxis.set_major_formatter(TIMES)
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_yticks(range(len(races)), [race.workload.name for race in races])
@@ -101,6 +107,7 @@ def sweep_chart(results: Results) -> Figure | None:
         speedups.loglog(sizes, [race.speedup(name, over=PLAIN) for race in finished], **look)
     times.set_ylabel("Seconds a call")
     speedups.set_ylabel("Speed over plain Octave's")
+    speedups.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
     speedups.yaxis.set_major_formatter(TIMES)
     for axes in (times, speedups):
         axes.set_xlabel("Elements")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .answers import bytes_in, fault_in
-from .catalogue import COPY, PLAIN, Workload
+from .catalogue import COPY, PEERS, PLAIN, Workload
 from .results import Entry, Race
 from .worker import Worker, WorkerError
 
@@ -53,9 +53,10 @@ def run_race(workload: Workload, rules: Rules) -> Race:
             for_each(names, lambda worker, _: worker.wait_until_ready())
 
         # Plain Octave writes the inputs and the reference, even when it is not a contestant.
-        start([PLAIN])
+        readers = [name for name in others if name in (*PEERS, COPY)]
+        start([name for name in race.entries if name not in readers])
         if race.finisher(PLAIN):
-            start(others)
+            start(readers)
             for_each([PLAIN, *others], time_first_call)
         if not race.finisher(PLAIN):
             return Race(workload, {PLAIN: race.entries[PLAIN]})
