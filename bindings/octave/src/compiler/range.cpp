@@ -5,6 +5,7 @@
 
 #include "arrayport/elementwise.hpp"
 #include "compiler/frame.hpp"
+#include "session.hpp"
 #include "value.hpp"
 
 namespace arrayport::binding {
