@@ -19,3 +19,7 @@ arrayport_add_test(layers
   ENVIRONMENT "LIBRARIES=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "PLUGINS=${ARRAYPORT_PLUGIN_DIR}"
               "LINKED=$<TARGET_FILE:fixture_lost_dependency>"
               "LINKED_TO=$<TARGET_FILE:fixture_vendor>")
+
+arrayport_add_test(comparison
+  COMMAND "${PYTHON_WITH_NUMPY}" -B "${CMAKE_CURRENT_SOURCE_DIR}/comparison_test.py"
+  ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/benchmarks")

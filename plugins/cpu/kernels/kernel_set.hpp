@@ -11,19 +11,25 @@ namespace arrayport::cpu {
 // A step that no instruction stands for: a plane of zeros.
 inline constexpr unsigned zero_opcode = 1U << 16U;
 
+// What is known of a step's two arguments.
+enum class Pattern : std::uint8_t { none, twice_the_same, uniform_second };
+
 // What a step does. AP_OP_VARIABLE is a copy.
 struct Form {
   unsigned opcode;
   ElementType result;
   ElementType a = result;  // the types of the first two arguments
   ElementType b = a;
+  Pattern pattern = Pattern::none;
 };
 
-// second(first(a, b), c) in one pass, rounded twice as usual; or second(c, first(a, b)).
+// second(first(a, b), c) in one pass, rounded twice as usual.
 struct Pair {
+  enum class Place : std::uint8_t { left, right, both };
+
   unsigned first;
   unsigned second;
-  bool first_on_the_right;
+  Place place;  // of the first's result among the second's arguments
   ElementType type;
 };
 

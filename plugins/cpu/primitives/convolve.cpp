@@ -1,5 +1,9 @@
-// Each piece of an output column stays in the first cache while every weight adds its share.
+// Each piece of an output column stays in the first cache while every weight adds its share. Away
+// from the ends of the input, a block of it stays in registers.
+#include <array>
 #include <complex>
+#include <cstring>
+#include <span>
 
 #include "arrayport/reference/forms.hpp"
 #include "kernels/dispatch.hpp"
@@ -8,22 +12,88 @@
 namespace arrayport::cpu {
 namespace {
 
-constexpr std::int64_t piece_bytes = 8192;
+constexpr std::int64_t piece_bytes = 16384;
+constexpr std::int64_t block_bytes = 256;
+constexpr std::size_t columns_per_pass = 16;
+
+// Columns of weights, and the columns of the input that they bring to one of the output.
+template <class T>
+struct Shares {
+  struct Column {
+    const T* input;
+    const T* weights;
+  };
+  std::span<const Column> columns;
+  const sdk::Convolution& sizes;
+  bool come_first;
+};
+
+// To the outputs from `first` up to `last`, of which some may reach past the ends of the input.
+template <class T>
+[[gnu::always_inline]] inline void add_by_weight(T* __restrict y, const Shares<T>& shares,
+                                                 std::int64_t first, std::int64_t last) {
+  if (first == last) return;
+  if (shares.come_first) std::fill(y + first, y + last, T{0});
+  for (const auto& [x, weights] : shares.columns) {
+    for (std::int64_t k = 0; k < shares.sizes.weights[0]; ++k) {
+      const std::int64_t shift = shares.sizes.origin[0] - k;
+      const std::int64_t to = std::min(last, shares.sizes.input[0] - shift);
+      const T weight = weights[k];
+      for (std::int64_t at = std::max(first, -shift); at < to; ++at)
+        y[at] += weight * x[at + shift];
+    }
+  }
+}
 
 template <class T>
-[[gnu::always_inline]] inline void add_scaled(T* __restrict y, const T* __restrict x, T weight,
-                                              std::int64_t count) {
-  for (std::int64_t k = 0; k < count; ++k) y[k] += weight * x[k];
+[[gnu::always_inline]] inline void add_to_block(T* y, const Shares<T>& shares, std::int64_t at) {
+  using Lanes [[gnu::vector_size(cache_line)]] = T;
+  struct Sum {
+    Lanes lanes;
+  };
+  constexpr std::int64_t width = cache_line / sizeof(T);
+  std::array<Sum, block_bytes / cache_line> sums{};
+  for (int j = 0; j < std::ssize(sums) && !shares.come_first; ++j) {
+    std::memcpy(&sums[j], y + at + j * width, sizeof(Sum));
+  }
+  for (const auto& [x, weights] : shares.columns) {
+    for (std::int64_t k = 0; k < shares.sizes.weights[0]; ++k) {
+      for (int j = 0; j < std::ssize(sums); ++j) {
+        Lanes terms;
+        std::memcpy(&terms, x + (at + shares.sizes.origin[0] - k + j * width), sizeof terms);
+        sums[j].lanes += weights[k] * terms;
+      }
+    }
+  }
+  for (int j = 0; j < std::ssize(sums); ++j) {
+    const Lanes sum = sums[j].lanes;
+    std::memcpy(y + at + j * width, &sum, sizeof sum);
+  }
 }
-AP_EVERY_WIDTH void add_share(float* y, const float* x, float weight, std::int64_t count) {
-  add_scaled(y, x, weight, count);
+
+template <class T>
+[[gnu::always_inline]] inline void add_in_blocks(T* y, const Shares<T>& shares, std::int64_t first,
+                                                 std::int64_t last) {
+  constexpr std::int64_t block = block_bytes / sizeof(T);
+  const sdk::Convolution& sizes = shares.sizes;
+  const std::int64_t end = std::min(last, sizes.input[0] - sizes.origin[0]);
+  std::int64_t at = std::clamp(sizes.weights[0] - 1 - sizes.origin[0], first, last);
+  add_by_weight(y, shares, first, at);
+  for (; at + block <= end; at += block) add_to_block(y, shares, at);
+  add_by_weight(y, shares, at, last);
 }
-AP_EVERY_WIDTH void add_share(double* y, const double* x, double weight, std::int64_t count) {
-  add_scaled(y, x, weight, count);
+
+AP_EVERY_WIDTH void add_shares(float* y, const Shares<float>& shares, std::int64_t first,
+                               std::int64_t last) {
+  add_in_blocks(y, shares, first, last);
+}
+AP_EVERY_WIDTH void add_shares(double* y, const Shares<double>& shares, std::int64_t first,
+                               std::int64_t last) {
+  add_in_blocks(y, shares, first, last);
 }
 template <reference::Complex T>
-void add_share(T* y, const T* x, T weight, std::int64_t count) {
-  add_scaled(y, x, weight, count);
+void add_shares(T* y, const Shares<T>& shares, std::int64_t first, std::int64_t last) {
+  add_by_weight(y, shares, first, last);
 }
 
 // Where the input column starts that a column of weights brings to a column of the output, or -1.
@@ -54,16 +124,17 @@ void convolve(const Job& job) {
     const std::int64_t first = task % pieces * piece;
     const std::int64_t last = std::min(first + piece, sizes.output[0]);
     T* y = job.output<T>() + task / pieces * sizes.output[0];
-    std::fill(y + first, y + last, T{0});
-    for (std::int64_t column = 0; column < weight_columns; ++column) {
-      const std::int64_t start = input_column(sizes, job.arguments.rank, task / pieces, column);
-      const T* w = job.data<T>(sdk::Primitive::extra) + column * sizes.weights[0];
-      for (std::int64_t k = 0; start >= 0 && k < sizes.weights[0]; ++k) {
-        const std::int64_t shift = sizes.origin[0] - k;
-        const std::int64_t from = std::max(first, -shift);
-        const std::int64_t to = std::min(last, sizes.input[0] - shift);
-        if (from < to) add_share(y + from, job.input<T>() + start + from + shift, w[k], to - from);
+    std::array<typename Shares<T>::Column, columns_per_pass> batch;
+    for (std::int64_t column = 0; column < weight_columns;) {
+      const bool come_first = column == 0;
+      std::size_t count = 0;
+      for (; column < weight_columns && count < batch.size(); ++column) {
+        const std::int64_t start = input_column(sizes, job.arguments.rank, task / pieces, column);
+        if (start < 0) continue;
+        batch[count++] = {job.input<T>() + start,
+                          job.data<T>(sdk::Primitive::extra) + column * sizes.weights[0]};
       }
+      add_shares(y, Shares<T>{std::span(batch).first(count), sizes, come_first}, first, last);
     }
   });
 }

@@ -3,7 +3,6 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <array>
-#include <cstring>
 #include <span>
 #include <utility>
 #include <vector>
@@ -180,17 +179,14 @@ void sort_values(int threads, SortKeys<T> keys, Words words, T* sorted) {
 
 // Where each key goes in a stable sort. Comparing every pair takes no branch.
 AP_EVERY_WIDTH void find_ranks(const ShortLine& keys, std::int64_t length, ShortLine& ranks) {
-  constexpr int lanes = 8;
-  for (std::int64_t first = 0; first < length; first += lanes) {
-    using Lanes [[gnu::vector_size(lanes * sizeof(Word))]] = Word;
-    const Lanes places = Lanes{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<Word>(first);
-    Lanes own;
-    Lanes before{};
-    std::memcpy(&own, &keys[first], sizeof own);
-    for (Word k = 0; std::cmp_less(k, length); ++k) {
-      before = (k < places ? keys[k] <= own : keys[k] < own) ? before + 1 : before;
+  const auto lanes = static_cast<Word>(round_up(length, 8));
+  std::fill_n(ranks.begin(), lanes, 0);
+  for (Word k = 0; std::cmp_less(k, length); ++k) {
+    const Word key = keys[k];
+#pragma omp simd
+    for (Word own = 0; own < lanes; ++own) {
+      ranks[own] += static_cast<Word>(key < keys[own]) | (Word{key == keys[own]} & Word{k < own});
     }
-    std::memcpy(&ranks[first], &before, sizeof before);
   }
 }
 

@@ -39,37 +39,70 @@ void hoist_uniform(Listing& listing) {
   listing.body = std::move(kept);
 }
 
+Pattern pattern_of(const Node& node, const std::vector<bool>& uniform) {
+  const auto inputs = node.inputs();
+  if (inputs.size() == 4 && inputs[0] == inputs[2] && inputs[1] == inputs[3]) {
+    return Pattern::twice_the_same;
+  }
+  return inputs.size() == 2 && uniform[inputs[1]] ? Pattern::uniform_second : Pattern::none;
+}
+
+// A load may turn out to be uniform along a tile, which its reader finds out when it runs.
+void take_shortcuts(Listing& listing, const KernelSet& kernels) {
+  std::vector<bool> uniform(listing.planes.size());
+  for (const Node& node : listing.prologue) {
+    for (const PlaneId plane : node.outputs()) uniform[plane] = true;
+  }
+  for (Node& node : listing.body) {
+    if (node.form.opcode == AP_OP_LOAD) uniform[node.step.out[0]] = true;
+    if (node.kind != Kind::pure) continue;
+    Form form = node.form;
+    form.pattern = pattern_of(node, uniform);
+    if (const Kernel kernel = form.pattern == Pattern::none ? nullptr : kernels.find(form)) {
+      node.step.kernel = kernel;
+      node.form = form;
+    }
+  }
+}
+
 // Has `second` compute its input on `side` itself, if there is a kernel for that.
 bool absorb(const Node& first, Node& second, std::size_t side, const KernelSet& kernels) {
-  if (first.input_count != 2 || first.form.a != second.form.result ||
-      first.form.b != second.form.result || second.form.a != second.form.b) {
-    return false;
-  }
+  const auto is_plain = [type = second.form.a](const Node& node) {
+    return node.input_count == 2 && node.form.a == type && node.form.b == type &&
+           node.form.pattern == Pattern::none;
+  };
+  if (!is_plain(first) || !is_plain(second)) return false;
+  using enum Pair::Place;
+  const Pair::Place place = second.step.in[0] == second.step.in[1] ? both
+                            : side == 0                            ? left
+                                                                   : right;
   const Kernel kernel =
-      kernels.find_pair({first.form.opcode, second.form.opcode, side == 1, second.form.result});
+      kernels.find_pair({first.form.opcode, second.form.opcode, place, second.form.a});
   if (kernel == nullptr) return false;
   second.step.kernel = kernel;
   second.step.in = {first.step.in[0], first.step.in[1], second.step.in[1 - side]};
-  second.input_count = 3;
+  second.input_count = place == both ? 2 : 3;
+  second.form.pattern = place == both ? Pattern::twice_the_same : Pattern::none;
   second.cost += first.cost / 2;
   return true;
 }
 
 // A step whose one reader absorbs it is left unused.
 void fuse_pairs(Listing& listing, const KernelSet& kernels) {
-  std::vector<int> readers(listing.planes.size());
+  std::vector<int> reads(listing.planes.size());
   for (const Node& node : listing.body) {
-    for (const PlaneId plane : node.inputs()) ++readers[plane];
+    for (const PlaneId plane : node.inputs()) ++reads[plane];
   }
   std::vector<const Node*> writer(listing.planes.size());
   const Node* run_start = listing.body.data();  // nothing moves past an effect or a jump
   for (Node& node : listing.body) {
     if (!only_computes(node)) run_start = &node;
     if (node.kind != Kind::pure || node.input_count != 2) continue;
+    const int own_reads = node.step.in[0] == node.step.in[1] ? 2 : 1;
     for (std::size_t side = 0; side < 2; ++side) {
       const PlaneId input = node.step.in[side];
       const Node* first = writer[input];
-      if (first == nullptr || first < run_start || readers[input] != 1) continue;
+      if (first == nullptr || first < run_start || reads[input] != own_reads) continue;
       if (absorb(*first, node, side, kernels)) break;
     }
     writer[node.step.out[0]] = &node;
@@ -81,6 +114,7 @@ void fuse_pairs(Listing& listing, const KernelSet& kernels) {
 void optimize(Listing& listing, const KernelSet& kernels) {
   drop_unused(listing);
   hoist_uniform(listing);
+  take_shortcuts(listing, kernels);
   fuse_pairs(listing, kernels);
   drop_unused(listing);
 }

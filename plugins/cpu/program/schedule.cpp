@@ -104,6 +104,20 @@ void choose_patch(const Bytecode& bytecode, const ap_arguments& arguments, Sched
   }
 }
 
+// While memory sets the pace, short tiles keep the reads and the writes going at the same time.
+std::int64_t tile_lanes_for(const Bytecode& bytecode, const Schedule& schedule) {
+  constexpr std::int64_t uncached_points = 1 << 20;
+  constexpr std::int64_t light_cost = 32;
+  constexpr std::size_t short_tile_bytes = 2048;
+  if (schedule.reduced_rank > 0 || schedule.points < uncached_points ||
+      bytecode.cost > light_cost) {
+    return bytecode.tile_lanes;
+  }
+  std::size_t widest = 1;
+  for (const auto& use : bytecode.signature.operands) widest = std::max(widest, size_of(use.type));
+  return std::min(bytecode.tile_lanes, static_cast<std::int64_t>(short_tile_bytes / widest));
+}
+
 }  // namespace
 
 bool Schedule::is_staged(Role role, const ap_operand& operand) const {
@@ -136,6 +150,7 @@ Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments) 
     schedule.lane_axis = choose_lane_axis(bytecode, arguments);
     schedule.row_axis = choose_row_axis(bytecode, arguments, schedule.lane_axis);
   }
+  schedule.tile_lanes = tile_lanes_for(bytecode, schedule);
   choose_patch(bytecode, arguments, schedule);
 
   for (unsigned axis = 0; axis < schedule.rank; ++axis) {

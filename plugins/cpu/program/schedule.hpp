@@ -31,6 +31,7 @@ struct Schedule {
   std::int64_t groups = 1;
   std::int64_t patches_per_group = 1;
   std::int64_t chunks_per_group = 1;
+  std::int64_t tile_lanes = 0;
   bool stages = false;
 
   std::int64_t tasks() const { return groups * chunks_per_group; }

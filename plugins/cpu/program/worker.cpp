@@ -179,7 +179,7 @@ void Worker::run_patch(const Schedule::Point& corner) {
 
 void Worker::run_row(std::int64_t lanes) {
   tile_.first_lane = 0;
-  tile_.lanes = bytecode_.tile_lanes;
+  tile_.lanes = schedule_.tile_lanes;
   if (aligned_store_ != nullptr && bytecode_.folds.empty() && lanes > tile_.lanes) {
     const std::int64_t line_lanes = cache_line / bytes_of(uses_[aligned_store_ - cursors_]);
     tile_.lanes -= tile_.position(*aligned_store_) % line_lanes;
@@ -188,7 +188,7 @@ void Worker::run_row(std::int64_t lanes) {
     tile_.lanes = std::min(tile_.lanes, lanes - tile_.first_lane);
     run_tile();
     tile_.first_lane += tile_.lanes;
-    tile_.lanes = bytecode_.tile_lanes;
+    tile_.lanes = schedule_.tile_lanes;
   }
 }
 

@@ -23,7 +23,7 @@ set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_
            replay_octave_tests)
 foreach(call IN LISTS sweeps ITEMS check_examples check_exceptions check_function_table check_known_faults
                                    check_random_programs test_algebra test_arrayfun test_devices
-                                   test_evaluation test_joins test_pages test_programs)
+                                   test_evaluation test_joins test_pages test_programs test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
 arrayport_add_octave_test(cpu test_large_routines ENVIRONMENT ARRAYPORT_MEMORY_LIMIT=2MiB)

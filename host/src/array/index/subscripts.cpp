@@ -66,7 +66,8 @@ Extent count_true(const Array& mask) {
   if (!node_of(mask).summary) {
     // Whoever counts it reads it again, so the kernel that counts it should store it too.
     node_of(mask).computed_before = !node_of(mask).is_stored();
-    const Array ones = convert(mask, mask.count() < (1U << 24U) ? f32 : u64);
+    const bool has_doubles = graph_of(mask).devices.selected().context.info().has(f64);
+    const Array ones = convert(mask, mask.count() < (1U << 24U) ? f32 : (has_doubles ? f64 : u64));
     node_of(mask).summary = static_cast<Extent>(number_of(fold_all(AP_OP_FOLD_SUM, ones)));
   }
   return *node_of(mask).summary;
@@ -89,12 +90,13 @@ Extent highest_subscript(const Array& subscripts) {
   if (const auto known = node_of(subscripts).summary) return *known;
 
   const Array x = convert(subscripts, f64);
+  if (const double lone = x.count() == 1 ? number_of(x) : 0;
+      lone >= 1 && lone < 0x1p63 && lone == std::floor(lone)) {
+    return *(node_of(subscripts).summary = static_cast<Extent>(lone));
+  }
   const Array is_allowed = apply(Op::equal, x, apply(Op::maximum, apply(Op::floor, x), 1));
-  const auto lone = known_value(x);
-  const double highest = lone && *lone >= 1 && *lone == std::floor(*lone)
-                             ? *lone
-                             : number_of(fold_all(AP_OP_FOLD_MAXIMUM,
-                                                  choose(is_allowed, x, filled(x, f64, INFINITY))));
+  const double highest =
+      number_of(fold_all(AP_OP_FOLD_MAXIMUM, choose(is_allowed, x, filled(x, f64, INFINITY))));
   if (highest >= 0x1p63) {
     const Array offenders = choose(is_allowed, filled(x, f64, NAN), x);
     throw Error(ErrorCode::bad_subscript, "index (",

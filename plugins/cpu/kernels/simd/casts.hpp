@@ -66,11 +66,33 @@ To convert_through_i32(From a) {
   return static_cast<To>(static_cast<std::int32_t>(a));
 }
 
+template <Real To>
+void from_logical(const Step& step, const Tile& tile) {
+#ifdef __AVX512F__
+  Reader<Logical> in(tile, step.in[0]);
+  To* const out = lanes_of<To>(tile, step.out[0]);
+  for (std::int64_t lane = 0, lanes = tile.lanes; lane < lanes; lane += 16, in.advance(16)) {
+    const __m128i bytes = _mm_loadu_epi8(in.at);
+    const __mmask16 bits = _mm_test_epi8_mask(bytes, bytes);
+    if constexpr (sizeof(To) == 4) {
+      store(out + lane, Vector<To>(_mm512_maskz_mov_ps(bits, splat(1.0F))));
+    } else {
+      store(out + lane, Vector<To>(_mm512_maskz_mov_pd(bits, splat(1.0))));
+      store(out + lane + 8, Vector<To>(_mm512_maskz_mov_pd(bits >> 8U, splat(1.0))));
+    }
+  }
+#else
+  each_lane<convert_through_i32<To, Logical>, Logical>(step, tile);
+#endif
+}
+
 template <class To, class From>
 Kernel find_cast() {
   // NOLINTNEXTLINE(bugprone-branch-clone): the branches between would not compile for these
   if constexpr (reference::Complex<To> || reference::Complex<From> || std::is_same_v<To, From>) {
     return nullptr;
+  } else if constexpr (Real<To> && std::is_same_v<From, bool>) {
+    return from_logical<To>;
   } else if constexpr (Real<To> && sizeof(From) < 4) {
     return each_lane<convert_through_i32<To, Held<From>>, Held<From>>;
   } else if constexpr (std::is_same_v<To, double> && reference::Wide<From>) {

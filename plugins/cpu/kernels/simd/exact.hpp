@@ -47,7 +47,7 @@ Kernel find_pair(const Pair& pair) {
       constexpr unsigned first = First::value;
       constexpr unsigned second = Second::value;
       if constexpr (second == AP_OP_subtract || second == AP_OP_divide) {
-        if (pair.first_on_the_right) {
+        if (pair.place == Pair::Place::right) {
           return each_vector<arithmetic_pair<first, second, true, Vector<T>>, cheap, T, T, T>;
         }
       }

@@ -1,26 +1,22 @@
-// The real functions that are approximated. Most are the library's; those here keep the special
-// values that real data is full of, such as underflows and zeros, away from its slow path.
+// The real functions that are approximated. Those here keep the special
+// values that real data is full of, such as underflows and zeros, away from the library's slow
+// path.
 #pragma once
 
 #include <array>
 #include <limits>
 
 #include "kernels/kernel_set.hpp"
-#include "kernels/simd/library.hpp"
+#include "kernels/simd/elementary.hpp"
 #include "kernels/simd/loops.hpp"
 
 namespace arrayport::cpu::AP_SIMD {
 
-// The first constant for single precision, and the second for double.
-template <class V>
-V constant(double single, double full) {
-  return splat(static_cast<Lane<V>>(is_single<V> ? single : full));
-}
-
 template <class V>
 V exp(V a) {
-  const Mask<V> stays = ~(a < constant<V>(-104, -746));
-  return only(stays, library::exp(only(stays, a)));
+  const Mask<V> vanishes = a < constant<V>(-104, -746);
+  const V result = elementary::exp(vanishes ? V{} : a);
+  return vanishes ? V{} : result;
 }
 
 template <class V>
@@ -32,14 +28,15 @@ V erfc(V a) {
 template <class V>
 V log(V a) {
   const Mask<V> is_zero = a == 0;
-  const V result = library::log(is_zero ? V{} + 1 : a);
+  const V result = elementary::log(is_zero ? V{} + 1 : a);
   return is_zero ? -infinity<V>() : result;
 }
 
 template <class V>
 V power(V a, V b) {
   const Mask<V> vanishes = (bits_as<Mask<V>>(a) == 0) & (b > 0);
-  return only(~vanishes, library::power(vanishes ? V{} + 1 : a, b));
+  const V result = elementary::power(vanishes ? V{} + 1 : a, b);
+  return vanishes ? V{} : result;
 }
 
 // Scales by a power of two where a square would leave the range.
@@ -49,6 +46,10 @@ V hypot(V a, V b) {
   b = abs(b);
   const V larger = a > b ? a : b;
   const V smaller = a > b ? b : a;
+  if (!any((larger > constant<V>(0x1p50, 0x1p450)) | is_nan(a + b) |
+           ((larger < constant<V>(0x1p-40, 0x1p-450)) & (larger != 0)))) [[likely]] {
+    return sqrt(multiply_add(larger, larger, smaller * smaller));
+  }
   const V up = constant<V>(0x1p90, 0x1p600);
   const V down = constant<V>(0x1p-90, 0x1p-600);
   const Mask<V> is_huge = larger > constant<V>(0x1p50, 0x1p450);
@@ -59,21 +60,6 @@ V hypot(V a, V b) {
   const V y = smaller * scale;
   const V length = sqrt(multiply_add(x, x, y * y)) * unscale;
   return ((a == infinity<V>()) | (b == infinity<V>())) ? infinity<V>() : length;
-}
-
-// Highest power first. The even and the odd terms are summed side by side.
-template <class V, std::size_t Count>
-V polynomial(V x, const std::array<Lane<V>, Count>& coefficients) {
-  static_assert(Count % 2 == 0);
-  const V square = x * x;
-  V odd = splat(coefficients[0]);
-  V even = splat(coefficients[1]);
-#pragma GCC unroll 16
-  for (std::size_t k = 2; k < Count; k += 2) {
-    odd = multiply_add(odd, square, splat(coefficients[k]));
-    even = multiply_add(even, square, splat(coefficients[k + 1]));
-  }
-  return multiply_add(odd, x, even);
 }
 
 // Chebyshev fits of erfinv(x) / x as a polynomial in w - middle, where w = -log(1 - x^2) runs from
@@ -117,7 +103,7 @@ V inverse_erf(V x, V gap, V logarithm) {
 
 template <class V>
 V inverse_erf(V x, V gap) {
-  return inverse_erf(x, gap, library::log(gap * (2 - gap)));
+  return inverse_erf(x, gap, elementary::log(gap * (2 - gap)));
 }
 
 template <class V>
@@ -151,6 +137,7 @@ Kernel find_function(unsigned opcode) {
     case AP_OP_exp: return each_vector<exp<V>, 1, T>;
     case AP_OP_erfc: return each_vector<erfc<V>, 1, T>;
     case AP_OP_log: return each_vector<log<V>, 1, T>;
+    case AP_OP_tanh: return each_vector<elementary::tanh<V>, 1, T>;
     case AP_OP_power: return each_vector<power<V>, 1, T, T>;
     case AP_OP_hypot: return each_vector<hypot<V>, 1, T, T>;
     case AP_OP_erfinv: return each_vector<erfinv<V>, 1, T>;

@@ -8,6 +8,7 @@
 #include "kernels/simd/functions.hpp"
 #include "kernels/simd/memory.hpp"
 #include "kernels/simd/random.hpp"
+#include "kernels/simd/shortcuts.hpp"
 
 namespace arrayport::cpu::AP_SIMD {
 namespace {
@@ -20,6 +21,10 @@ Kernel find_floating(const Form& form) {
 }
 
 [[gnu::flatten]] Kernel find_kernel(const Form& form) {
+  if (form.pattern != Pattern::none) {
+    if (part_type(form.result) == ElementType::f32) return find_shortcut<float>(form);
+    return part_type(form.result) == ElementType::f64 ? find_shortcut<double>(form) : nullptr;
+  }
   if (form.opcode == AP_OP_CAST) return find_cast(form);
   if (const Kernel move = find_move(form)) return move;
   if (const Kernel fold = find_fold(form)) return fold;
@@ -30,8 +35,8 @@ Kernel find_floating(const Form& form) {
 }
 
 Kernel find_fused_kernel(const Pair& pair) {
-  if (pair.type == ElementType::f32) return find_pair<float>(pair);
-  return pair.type == ElementType::f64 ? find_pair<double>(pair) : nullptr;
+  if (pair.type == ElementType::f32) return find_floating_pair<float>(pair);
+  return pair.type == ElementType::f64 ? find_floating_pair<double>(pair) : nullptr;
 }
 
 }  // namespace

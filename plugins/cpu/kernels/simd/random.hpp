@@ -137,7 +137,7 @@ template <class T>
   const std::int64_t lanes = tile.lanes;
   for (std::int64_t k = 0; k < lanes; k += width<T>) {
     const V tail = tail_probability(bits.at(k));
-    store(out + k, library::log(tail * (2 - tail)));
+    store(out + k, elementary::log(tail * (2 - tail)));
   }
   for (std::int64_t k = 0; k < lanes; k += width<T>) {
     const V tail = tail_probability(bits.at(k));

@@ -112,7 +112,8 @@ Mask<V> is_inf(V a) {
 template <class M>
 bool any(M mask) {
 #if defined(__AVX512F__)
-  return _mm512_movepi32_mask(bits_as<__m512i>(mask)) != 0;
+  if constexpr (is_single<M>) return _mm512_movepi32_mask(bits_as<__m512i>(mask)) != 0;
+  return _mm512_movepi64_mask(bits_as<__m512i>(mask)) != 0;
 #elif defined(AP_INTRINSIC)
   return AP_INTRINSIC(movemask_ps)(bits_as<Vector<float>>(mask)) != 0;
 #else
@@ -132,6 +133,12 @@ void for_set_lanes(M mask, const Redo& redo) {
     if (mask[lane] != 0) redo(lane);
   }
 }
+
+#ifdef __FMA__
+inline constexpr bool has_multiply_add = true;
+#else
+inline constexpr bool has_multiply_add = false;
+#endif
 
 // a * b + c, fused where the set can. Only for the insides of an approximated function.
 template <class V>
@@ -180,6 +187,27 @@ V zip(V a, V b) {
     return __builtin_shufflevector(a, b, (Half * count / 2 + K / 2 + K % 2 * count)...);
   }
   (std::make_index_sequence<count>{});
+}
+
+// One half of the lanes, in double precision.
+template <std::size_t Half>
+Vector<double> widen(Vector<float> a) {
+#if defined(__AVX512F__)
+  return _mm512_maskz_cvtps_pd(0xFF, _mm512_maskz_extractf32x8_ps(0xFF, a, Half));
+#elif defined(__AVX2__)
+  return _mm256_cvtps_pd(_mm256_extractf128_ps(a, Half));
+#else
+  return Vector<double>{a[2 * Half], a[2 * Half + 1]};
+#endif
+}
+
+inline Vector<float> narrow(Vector<double> low, Vector<double> high) {
+  using Half [[gnu::vector_size(vector_bytes / 2)]] = float;
+  return [&]<std::size_t... K>(std::index_sequence<K...>) {
+    return __builtin_shufflevector(__builtin_convertvector(low, Half),
+                                   __builtin_convertvector(high, Half), K...);
+  }
+  (std::make_index_sequence<width<float>>{});
 }
 
 // Stores past the cache, at an address that is aligned to a vector.

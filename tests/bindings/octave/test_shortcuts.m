@@ -1,0 +1,124 @@
+function test_shortcuts()
+  % Work that takes a quicker way when its arguments allow, checked on many values.
+  run_each(@division_by_one_number_is_exact, @a_length_compares_as_its_value_does, @a_complex_square_is_a_product, ...
+           @series_stay_within_three_ulp, @exact_powers_stay_exact, @short_exponents_match_power, ...
+           @narrow_integers_divide_exactly, @short_lines_sort_stably, @long_convolutions_reach_both_ends, ...
+           @single_numbers_take_no_launch, @a_single_number_leaves_the_reals);
+end
+
+function x = over_the_range(count, type)
+  most = log2(double(realmax(type)));
+  x = cast(randn(count, 1) .* 2 .^ randi(round([-1.05, 1] * most), count, 1), type);
+  x = [x; cast(randn(count, 1), type); cast([0; -0; Inf; -Inf; NaN], type)];
+end
+
+function division_by_one_number_is_exact()
+  for type = {'single', 'double'}
+    x = over_the_range(2^14, type{1});
+    almost_two = 2 - eps(type{1});
+    for divisor = [3, 255, -0.1, almost_two, 1 + eps(type{1}), 0, Inf, 1e-30, 1e30, randn(1, 40)]
+      assert_on_device(gpuArray(x) / divisor, x / divisor);
+    end
+    assert_on_device(gpuArray(x) ./ x(end - 20:end).', x ./ x(end - 20:end).');
+  end
+end
+
+function a_length_compares_as_its_value_does()
+  for type = {'single', 'double'}
+    [x, y] = ndgrid(over_the_range(40, type{1}));
+    z = [complex(x(:), y(:)); cast(2 * exp(1i * randn(5000, 1)), type{1})];
+    lengths = gather(abs(gpuArray(z)));
+    for bound = [2, 0, -1, Inf, NaN, 1e-25, 1e25]
+      for compare = {@lt, @le, @gt, @ge}
+        assert_on_device(compare{1}(abs(gpuArray(z)), bound), compare{1}(lengths, bound));
+      end
+    end
+  end
+end
+
+function a_complex_square_is_a_product()
+  [x, y] = ndgrid([1.5, -3, 1e200, Inf, -Inf, NaN]);
+  z = gpuArray(complex(x, y));
+  assert_on_device(z .* z, gather(z .* gpuArray(complex(x, y))));
+end
+
+function series_stay_within_three_ulp()
+  for type = {'single', 'double'}
+    wide = over_the_range(2^16, type{1});
+    near = cast([linspace(-760, 720, 2^16), linspace(-21, 21, 2^16)].', type{1});
+    % Singles are judged against doubles, so that the oracle's own error does not count.
+    check = @(f, x) assert_on_device(f(gpuArray(x)), cast(f(double(x)), type{1}), 3);
+    check(@exp, [wide; near]);
+    check(@tanh, [wide; near]);
+    check(@log, abs([wide; near; 1 + near / 1000]));
+  end
+  [x, y] = deal(abs(over_the_range(2^15, 'single')), single(3 * randn(2^16 + 5, 1)));
+  assert_on_device(gpuArray(x) .^ y, single(double(x) .^ double(y)), 3);
+end
+
+function exact_powers_stay_exact()
+  [base, exponent] = ndgrid(single(1:40), single(0:4));
+  assert_on_device(gpuArray(base) .^ exponent, base .^ exponent);
+  assert_on_device(2 .^ gpuArray(single(-149:128)), single(2 .^ (-149:128)));
+  assert_on_device(gpuArray(single(1:4000) .^ 2) .^ gpuArray(single(0.5)), single(1:4000));
+end
+
+function short_exponents_match_power()
+  x = over_the_range(2^12, 'double');
+  for exponent = -3:0.5:8
+    base = ifelse(exponent == fix(exponent), x, [abs(x); -0]);
+    assert_on_device(gpuArray(base) .^ exponent, base .^ exponent, 8);
+  end
+end
+
+function narrow_integers_divide_exactly()
+  for type = {'int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32'}
+    values = cast([0, 1, 2, -2, 3, randn(1, 200) .* 2 .^ randi(33, 1, 200)], type{1});
+    [a, b] = ndgrid(values, values(values ~= -1));
+    for f = {@times, @rdivide, @mod, @rem}
+      assert_on_device(f{1}(gpuArray(a), b), f{1}(a, b));
+    end
+  end
+end
+
+function short_lines_sort_stably()
+  for length = [2, 7, 8, 9, 63, 64, 65]
+    x = [0, -0, NaN, 1, -1, Inf](randi(6, length, 600));
+    for direction = {'ascend', 'descend'}
+      [sorted, order] = sort(gpuArray(x), direction{1});
+      [expected, expected_order] = sort(x, direction{1});
+      assert_on_device(order, expected_order);
+      assert_on_device(1 ./ sort(gpuArray(x), direction{1}), 1 ./ expected);
+      assert_on_device(sorted, expected);
+    end
+  end
+end
+
+function long_convolutions_reach_both_ends()
+  x = randi(9, 2500, 24);
+  for extents = [1, 3, 40, 2; 1, 3, 2, 20]
+    weights = randi(9, extents.');
+    for part = {'full', 'same', 'valid'}
+      assert_on_device(conv2(gpuArray(x), weights, part{1}), conv2(x, weights, part{1}));
+      assert_on_device(conv2(gpuArray(single(x)), weights, part{1}), conv2(single(x), weights, part{1}));
+    end
+  end
+end
+
+function single_numbers_take_no_launch()
+  x = gpuArray([4, 9, 2]) + 0;
+  wait(gpuDevice());
+  arrayport('reset-stats');
+  if sqrt(x(2)) > x(3) && x(1) / 3 < 2
+    x(1) = int8(x(2) * 100) - 1;
+  end
+  assert(count_of('launches'), 0);
+  if sum(double(x)) - max(double(x)) ~= 11, error('the condition is wrong'); end
+  assert_on_device(x, [126, 9, 2]);
+end
+
+function a_single_number_leaves_the_reals()
+  x = gpuArray([4, 9]);
+  assert_on_device(sqrt(x(1) - sum(x)) + 1, 1 + 3i);
+  assert(~isempty(strfind(error_of(@() gather(~(x(1) * NaN))).message, 'NaN')));
+end
