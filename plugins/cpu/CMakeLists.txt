@@ -3,8 +3,8 @@ find_package(hwy REQUIRED)
 
 file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
 arrayport_add_plugin(cpu SOURCES ${primitives}
-  routines/blas.cpp routines/factors.cpp routines/routine_plan.cpp routines/small_pages.cpp
-  routines/sparse.cpp routines/spectra.cpp
+  routines/factors.cpp routines/product.cpp routines/routine_plan.cpp routines/serial_blas.cpp
+  routines/small_pages.cpp routines/sparse.cpp routines/spectra.cpp routines/triangular_solve.cpp
   buffer.cpp device.cpp options.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
   program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp

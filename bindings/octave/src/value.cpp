@@ -78,6 +78,13 @@ bool GpuValue::iscomplex() const {
 }
 
 bool GpuValue::is_true() const {
+  if (numel() == 1 && islogical() && !sparse_) {
+    return guarded([&] {
+      std::byte truth{};
+      download(array(), {&truth, 1});
+      return truth != std::byte{};
+    });
+  }
   if (numel() <= 1 || sparse_) return gather().is_true();
   // `!` rejects NaN, as a condition does.
   return !guarded([&] { return to_plain(arrayport::any(!array(), Axes::all())); }).is_true();

@@ -12,21 +12,24 @@
 namespace arrayport {
 namespace {
 
+using AxisList = boost::container::small_vector<Axis, 4>;
+
 // In order, and without those that are 1 long.
-std::vector<Axis> axes_that_matter(const Shape& shape, const Axes& axes) {
-  std::vector<Axis> listed = axes.listed();
+AxisList axes_that_matter(const Shape& shape, const Axes& axes) {
+  AxisList listed(axes.listed().begin(), axes.listed().end());
   if (axes.is_default()) listed.push_back(shape.first_non_singleton());
   for (Axis axis = 0; axes.is_all() && axis < shape.rank(); ++axis) listed.push_back(axis);
   std::sort(listed.begin(), listed.end());
   if (const auto twice = std::adjacent_find(listed.begin(), listed.end()); twice != listed.end()) {
     throw Error(ErrorCode::invalid, "reduction: dimension ", *twice + 1, " is named twice");
   }
-  std::erase_if(listed, [&](Axis axis) { return shape[axis] == 1; });
+  const auto is_single = [&](Axis axis) { return shape[axis] == 1; };
+  listed.erase(std::remove_if(listed.begin(), listed.end(), is_single), listed.end());
   return listed;
 }
 
 // Moves the axes up against the first of them.
-Array with_axes_together(const Array& x, const std::vector<Axis>& axes) {
+Array with_axes_together(const Array& x, const AxisList& axes) {
   if (axes.empty() || axes.back() - axes.front() + 1 == axes.size()) return x;
   std::vector<Axis> order(x.shape().rank());
   std::iota(order.begin(), order.end(), 0);
@@ -68,7 +71,7 @@ std::vector<Array> ordering_keys(const Array& x) {
 }
 
 Folding::Folding(const Array& x, const Axes& axes) : input_(x) {
-  const std::vector<Axis> reduced = axes_that_matter(x.shape(), axes);
+  const AxisList reduced = axes_that_matter(x.shape(), axes);
   input_ = with_axes_together(x, reduced);
   graph::Extents result(x.shape().extents().begin(), x.shape().extents().end());
   for (Axis axis = 0; axis < result.size(); ++axis) {

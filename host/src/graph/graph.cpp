@@ -3,6 +3,25 @@
 #include <utility>
 
 namespace arrayport::graph {
+namespace {
+
+// The sanitizer could not tell a recycled node from a live one.
+#ifdef __SANITIZE_ADDRESS__
+constexpr bool recycles_nodes = false;
+#else
+constexpr bool recycles_nodes = true;
+#endif
+
+}  // namespace
+
+std::unique_ptr<Node> Graph::make(Kind kind, ElementType type, const Shape& shape) {
+  if (spare_.empty()) return std::make_unique<Node>(kind, type, shape);
+  std::unique_ptr<Node> node = std::move(spare_.back());
+  spare_.pop_back();
+  std::destroy_at(node.get());
+  std::construct_at(node.get(), kind, type, shape);
+  return node;
+}
 
 Node* Graph::adopt(std::unique_ptr<Node> node) {
   node->serial = serial_++;
@@ -119,13 +138,15 @@ void Graph::forget_recipe(Node& node, Node*& to_free) noexcept {
 
 void Graph::free_all(Node* to_free) noexcept {
   while (to_free != nullptr) {
-    const std::unique_ptr<Node> node(std::exchange(to_free, to_free->next_to_free));
+    std::unique_ptr<Node> node(std::exchange(to_free, to_free->next_to_free));
     leave(*node);
     detach(*node, to_free);
     if (node->successor != nullptr) {
       lose_holder(*node->successor);
       unreference(*node->successor, to_free);
     }
+    node->data.reset();
+    if (recycles_nodes && spare_.size() < spare_.capacity()) spare_.push_back(std::move(node));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <boost/intrusive/list.hpp>
 #include <cstdint>
 #include <memory>
@@ -29,6 +30,8 @@ class Graph {
   unsigned open_operations = 0;  // how deep the current call is in composed operations
   bool guessing = true;          // false while a refuted value is made again
 
+  // A node that is not yet part of the graph.
+  std::unique_ptr<Node> make(Kind kind, ElementType type, const Shape& shape);
   // Takes in a new node, which the caller must hold before it does anything else.
   Node* adopt(std::unique_ptr<Node> node);
 
@@ -63,6 +66,8 @@ class Graph {
   void free_all(Node* to_free) noexcept;
 
   std::recursive_mutex mutex_;
+  // Dead nodes, for their memory. They die in bursts, which is the allocator's slow case.
+  boost::container::static_vector<std::unique_ptr<Node>, 512> spare_;
   boost::intrusive::list<Node> held_pending_;
   std::uint64_t held_pending_bytes_ = 0;
   std::uint64_t pinned_bytes_ = 0;

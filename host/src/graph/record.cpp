@@ -53,10 +53,10 @@ void take_estimates_from_inputs(Node& node) {
   if (node.kind == Kind::join) ++node.join_depth;
 }
 
-std::unique_ptr<Node> start(Kind kind, ElementType type, const Shape& shape,
+std::unique_ptr<Node> start(Graph& graph, Kind kind, ElementType type, const Shape& shape,
                             std::initializer_list<Node*> inputs = {}) {
   sdk::byte_length(type, shape.count());
-  auto node = std::make_unique<Node>(kind, type, shape);
+  auto node = graph.make(kind, type, shape);
   for (Node* input : inputs) node->input.at(node->input_count++) = input;
   return node;
 }
@@ -75,23 +75,23 @@ Node* finish(Graph& graph, std::unique_ptr<Node> node) {
 
 Node* record_stored(Graph& graph, ElementType type, const Shape& shape,
                     std::unique_ptr<device::Data> data) {
-  auto node = start(Kind::stored, type, shape);
+  auto node = start(graph, Kind::stored, type, shape);
   node->data = std::move(data);
   return graph.adopt(std::move(node));
 }
 
 Node* record_constant(Graph& graph, ElementType type, const Shape& shape, ap_scalar value) {
-  auto node = start(Kind::constant, type, shape);
+  auto node = start(graph, Kind::constant, type, shape);
   node->scalar = value;
   return finish(graph, std::move(node));
 }
 
 Node* record_position(Graph& graph, const Shape& shape) {
-  return finish(graph, start(Kind::position, ElementType::i64, shape));
+  return finish(graph, start(graph, Kind::position, ElementType::i64, shape));
 }
 
 Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction) {
-  auto node = start(Kind::symbol, type, {});
+  auto node = start(graph, Kind::symbol, type, {});
   node->scalar = sdk::to_scalar(instruction);
   node->symbolic = true;
   return graph.adopt(std::move(node));
@@ -101,7 +101,7 @@ Node* record_draw(Graph& graph, unsigned opcode, ElementType type, const Shape& 
   constexpr std::size_t block_bytes = 16;
   // Leaves room for the positions of the largest array above the counter.
   constexpr std::uint64_t counter_period = std::uint64_t{1} << 59;
-  auto node = start(Kind::draw, type, shape);
+  auto node = start(graph, Kind::draw, type, shape);
   const std::uint64_t per_block = block_bytes / size_of(type);
   node->opcode = static_cast<std::uint16_t>(opcode);
   node->scalar = {{graph.random.seed, graph.random.counter % counter_period * per_block}};
@@ -120,7 +120,7 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map) {
       base = source.input[0];
     }
   }
-  auto node = start(Kind::view, source.type, shape, {base});
+  auto node = start(graph, Kind::view, source.type, shape, {base});
   node->map = std::make_unique<const Strided>(std::move(map));
   return finish(graph, std::move(node));
 }
@@ -129,13 +129,13 @@ Node* record_gather(Graph& graph, Node& source, Node& indices) {
   if (source.kind == Kind::constant) {
     return record_constant(graph, source.type, indices.shape, source.scalar);
   }
-  return finish(graph, start(Kind::gather, source.type, indices.shape, {&source, &indices}));
+  return finish(graph, start(graph, Kind::gather, source.type, indices.shape, {&source, &indices}));
 }
 
 Node* record_join(Graph& graph, Node& first, Node& second, Axis axis) {
   const Shape shape = first.shape.with_extent(axis, first.shape[axis] + second.shape[axis]);
   const Extent inner = sdk::element_count(shape.extents().first(axis));
-  auto node = start(Kind::join, first.type, shape, {&first, &second});
+  auto node = start(graph, Kind::join, first.type, shape, {&first, &second});
   node->map = std::make_unique<const Strided>(
       Strided{{inner, shape[axis], shape.count() / inner / shape[axis]}, {0, {0, 1, 0}}});
   return finish(graph, std::move(node));
@@ -143,13 +143,13 @@ Node* record_join(Graph& graph, Node& first, Node& second, Axis axis) {
 
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
                    std::initializer_list<Node*> inputs) {
-  auto node = start(Kind::apply, type, shape, inputs);
+  auto node = start(graph, Kind::apply, type, shape, inputs);
   node->opcode = static_cast<std::uint16_t>(opcode);
   return finish(graph, std::move(node));
 }
 
 Node* record_guard(Graph& graph, Node& value, Node& failure) {
-  auto node = start(Kind::guard, value.type, value.shape, {&value, &failure});
+  auto node = start(graph, Kind::guard, value.type, value.shape, {&value, &failure});
   node->guarded = true;
   return finish(graph, std::move(node));
 }
@@ -166,7 +166,7 @@ Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape
     walk.extents.push_back(extent);
     walk.access.strides.push_back(stride);
   }
-  auto node = start(Kind::fold, input.type, shape, {&input});
+  auto node = start(graph, Kind::fold, input.type, shape, {&input});
   node->opcode = static_cast<std::uint16_t>(opcode);
   node->map = std::make_unique<const Strided>(std::move(walk));
   return finish(graph, std::move(node));

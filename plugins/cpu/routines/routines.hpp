@@ -55,6 +55,12 @@ inline lapack::Int narrow(const sdk::Routine& routine, auto size) {
   return sdk::checked_narrow<lapack::Int>(info(routine.kind).name, size);
 }
 
+inline CBLAS_TRANSPOSE turn_of(const sdk::Routine& routine, unsigned transpose,
+                               unsigned conjugate) {
+  if (!routine.has(transpose)) return CblasNoTrans;
+  return routine.has(conjugate) ? CblasConjTrans : CblasTrans;
+}
+
 Solver find_product(const sdk::Routine& routine, int threads);
 Solver find_small_product(const sdk::Routine& routine, int threads);
 Solver find_triangular_solve(const sdk::Routine& routine, int threads);

@@ -1,7 +1,7 @@
 function test_evaluation()
   % What is launched, stored and moved. These count; none of them times.
   run_each(@a_chain_stores_only_its_result, @a_reduction_stores_no_argument, @a_loop_repeats_its_kernels, ...
-           @a_masked_fill_fuses, @a_slice_costs_a_slice, @views_and_generators_take_no_memory, ...
+           @a_masked_fill_fuses, @counting_a_mask_stores_only_the_mask, @a_slice_costs_a_slice, @views_and_generators_take_no_memory, ...
            @a_value_has_the_same_bits_in_every_kernel, @leaving_the_reals_is_replayed, ...
            @device_subscripts_are_checked_once, @describe_and_explain_compute_nothing, ...
            @fallbacks_are_counted_and_ranked, @a_seed_gives_one_stream, @draws_have_their_distributions);
@@ -48,6 +48,11 @@ function a_masked_fill_fuses()
   x(x < 0) = 0;
   assert_on_device(x + 1, max(-10:2:10, 0) + 1);
   assert(count_of('launches'), 1);
+end
+
+function counting_a_mask_stores_only_the_mask()
+  x = gpuArray([1; zeros(2^22 - 1, 1)]);
+  assert(extra_memory_of(@() x(x > 0)) < 2^23);
 end
 
 function a_slice_costs_a_slice()

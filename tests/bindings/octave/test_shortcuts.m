@@ -3,7 +3,7 @@ function test_shortcuts()
   run_each(@division_by_one_number_is_exact, @a_length_compares_as_its_value_does, @a_complex_square_is_a_product, ...
            @series_stay_within_three_ulp, @exact_powers_stay_exact, @short_exponents_match_power, ...
            @narrow_integers_divide_exactly, @short_lines_sort_stably, @long_convolutions_reach_both_ends, ...
-           @single_numbers_take_no_launch, @a_single_number_leaves_the_reals);
+           @long_products_are_summed_from_slices, @single_numbers_take_no_launch, @a_single_number_leaves_the_reals);
 end
 
 function x = over_the_range(count, type)
@@ -101,6 +101,20 @@ function long_convolutions_reach_both_ends()
     for part = {'full', 'same', 'valid'}
       assert_on_device(conv2(gpuArray(x), weights, part{1}), conv2(x, weights, part{1}));
       assert_on_device(conv2(gpuArray(single(x)), weights, part{1}), conv2(single(x), weights, part{1}));
+    end
+  end
+end
+
+function long_products_are_summed_from_slices()
+  for sides = [9001, 3, 5; 5, 9001, 3; 3, 5, 9001; 1, 30, 9001; 30, 9001, 1; 9001, 30, 1; 1, 9001, 30; 257, 300, 70].'
+    for unit = [1, 1 + 2i]
+      [a, b] = deal(unit * randi(9, sides(1:2).'), unit' * randi(9, sides(2:3).'));
+      assert_on_device(gpuArray(a) * b, a * b);
+      assert_on_device(gpuArray(a')' * gpuArray(b.').', a * b);
+      if rows(a) < 1000
+        g = gpuArray(a);
+        assert_on_device(g * g', a * a');
+      end
     end
   end
 end

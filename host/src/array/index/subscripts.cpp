@@ -67,8 +67,9 @@ Extent count_true(const Array& mask) {
     // Whoever counts it reads it again, so the kernel that counts it should store it too.
     node_of(mask).computed_before = !node_of(mask).is_stored();
     const bool has_doubles = graph_of(mask).devices.selected().context.info().has(f64);
-    const Array ones = convert(mask, mask.count() < (1U << 24U) ? f32 : (has_doubles ? f64 : u64));
-    node_of(mask).summary = static_cast<Extent>(number_of(fold_all(AP_OP_FOLD_SUM, ones)));
+    const ElementType exact = mask.count() < (1U << 24U) ? f32 : (has_doubles ? f64 : u64);
+    const Array total = fold_all(AP_OP_FOLD_SUM, convert(mask, exact));
+    node_of(mask).summary = static_cast<Extent>(number_of(total));
   }
   return *node_of(mask).summary;
 }

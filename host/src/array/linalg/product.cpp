@@ -42,7 +42,8 @@ Array multiply_pages(std::string_view operation, const Array& a, const Array& b)
 
   // Inner and outer products fuse with the work around them. Adding 0 is what a sum does to -0.
   if (a.extent(1) == 1) return a * b + 0;
-  if (a.extent(0) == 1 && b.extent(1) == 1) return sum(page_transpose(a) * b, 0);
+  if (a.extent(0) == 1 && b.extent(1) == 1)
+    return sum(reshape(a, with_page_size(a.shape(), a.extent(1), 1)) * b, 0);
 
   const Settled settled(a, b);
   return mixed_product(

@@ -12,6 +12,8 @@ namespace arrayport::sdk {
 // Writes a program. Operand and scalar slots are numbered in the order that they are asked for.
 class ProgramBuilder {
  public:
+  ProgramBuilder() { instructions_.reserve(usual_length); }
+
   // Takes a new slot if the opcode uses one.
   Value add(unsigned opcode, ElementType type, std::initializer_list<Value> args = {}) {
     if (opcode == AP_OP_SCALAR) return add_at(scalar_count_++, opcode, type, args);
@@ -45,6 +47,8 @@ class ProgramBuilder {
   }
 
  private:
+  static constexpr std::size_t usual_length = 64;
+
   std::vector<ap_instruction> instructions_;
   std::uint32_t operand_count_ = 0;
   std::uint32_t scalar_count_ = 0;
