@@ -14,6 +14,7 @@ using sdk::Elementwise;
 constexpr int max_steps = 48;
 // An array up to this long is stored whole for the sake of one of its elements.
 constexpr Extent short_array = 512;
+constexpr std::size_t short_bytes = 4096;
 
 constexpr bool is_exact(Elementwise operation) {
   using enum Elementwise;
@@ -55,6 +56,15 @@ std::int64_t position_in(const Strided& map, std::int64_t index) {
     index /= extent;
   }
   return position;
+}
+
+// A long target that is not on the device may have to be written in slices.
+bool put_bytes(Graph& graph, device::Data& target, std::uint64_t offset,
+               std::span<const std::byte> bytes) {
+  device::Memory& memory = graph.devices.selected().memory;
+  if (!target.is_on(memory) && target.size() > short_bytes) return false;
+  memory.context().write(target.to_write(memory)->handle(), offset, bytes);
+  return true;
 }
 
 class Reckoner {
@@ -140,17 +150,25 @@ Reckoning reckon(Graph& graph, Node& node) {
   return result;
 }
 
-bool can_put_number(Graph& graph, const device::Data& target) {
-  return target.is_on(graph.devices.selected().memory) ||
-         (!target.is_defined() && target.size() <= short_array * sizeof(double));
+bool put_number(Graph& graph, device::Data& target, std::int64_t position, ElementType type,
+                const ap_scalar& number) {
+  return put_bytes(graph, target, static_cast<std::uint64_t>(position) * size_of(type),
+                   std::as_bytes(std::span(&number, 1)).first(size_of(type)));
 }
 
-void put_number(Graph& graph, device::Data& target, ElementType type, std::int64_t position,
-                const ap_scalar& number) {
-  device::Memory& memory = graph.devices.selected().memory;
-  memory.context().write(target.to_write(memory)->handle(),
-                         static_cast<std::uint64_t>(position) * size_of(type),
-                         std::as_bytes(std::span(&number, 1)).first(size_of(type)));
+bool put_short_copy(Graph& graph, device::Data& target, std::int64_t position, const Node& source) {
+  const bool is_part = source.is_view_of_stored() && source.map->is_contiguous();
+  const Node& whole = is_part ? *source.input[0] : source;
+  if (source.bytes() > short_bytes || !whole.is_stored() || !graph.devices.is_cpu_selected() ||
+      !whole.data->is_on(graph.devices.selected().memory)) {
+    return false;
+  }
+  std::array<std::byte, short_bytes> room;
+  const auto bytes = std::span(room).first(source.bytes());
+  const std::uint64_t size = size_of(source.type);
+  whole.data->peek(is_part ? static_cast<std::uint64_t>(source.map->access.offset) * size : 0,
+                   bytes);
+  return put_bytes(graph, target, static_cast<std::uint64_t>(position) * size, bytes);
 }
 
 }  // namespace arrayport::graph

@@ -1,5 +1,6 @@
-// Works out single numbers without a kernel. A launch costs as much as ten of an interpreter's
-// operations, and programs ask about single numbers between most of their steps.
+// Works out single numbers, and makes short copies, without a kernel. A launch costs as much as ten
+// of an interpreter's operations, and programs ask about single numbers between most of their
+// steps.
 #pragma once
 
 #include <optional>
@@ -17,9 +18,9 @@ struct Reckoning {
 // by operations that are exact, so that no kernel could give another.
 Reckoning reckon(Graph& graph, Node& node);
 
-// Whether `put_number` can write to `target` as it stands.
-bool can_put_number(Graph& graph, const device::Data& target);
-void put_number(Graph& graph, device::Data& target, ElementType type, std::int64_t position,
+// These write to `target` from an element on, or else return false and leave that to a kernel.
+bool put_number(Graph& graph, device::Data& target, std::int64_t position, ElementType type,
                 const ap_scalar& number);
+bool put_short_copy(Graph& graph, device::Data& target, std::int64_t position, const Node& source);
 
 }  // namespace arrayport::graph

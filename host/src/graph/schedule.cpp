@@ -95,8 +95,7 @@ class Scheduler {
     const std::optional<ap_scalar> number = number_of(node);
     if (!number || is_done(&node)) return;
     auto data = std::make_unique<device::Data>(node.bytes());
-    put_number(graph_, *data, node.type, 0, *number);
-    graph_.fill(node, std::move(data));
+    if (put_number(graph_, *data, 0, node.type, *number)) graph_.fill(node, std::move(data));
   }
 
   // A root among the prerequisites goes alone, or the same kernel would be tried again.
@@ -190,11 +189,14 @@ void store(Graph& graph, Nodes nodes) { Scheduler(graph).store(std::move(nodes))
 
 void write(Graph& graph, device::Data& target, const Strided& region, Node& value, Cuts cuts) {
   if (region.count() == 0) return;
-  Scheduler scheduler(graph);
-  if (const auto number = region.count() == 1 ? scheduler.number_of(value) : std::nullopt;
-      number && can_put_number(graph, target)) {
-    return put_number(graph, target, value.type, region.access.offset, *number);
+  const std::int64_t first = region.access.offset;
+  if (region.is_contiguous() && region.count() == value.count() &&
+      put_short_copy(graph, target, first, value)) {
+    return;
   }
+  Scheduler scheduler(graph);
+  const auto number = region.count() == 1 ? scheduler.number_of(value) : std::nullopt;
+  if (number && put_number(graph, target, first, value.type, *number)) return;
   scheduler.consume(region.extents, cuts, [&](Fusion& fusion) {
     const sdk::Value written = fusion.input(value);
     Kernel& kernel = fusion.kernel();

@@ -15,6 +15,8 @@ namespace arrayport::cpu {
 // A kernel may round its lanes up to whole blocks. What it computes past the end means nothing.
 inline constexpr std::int64_t block_lanes = 32;
 inline constexpr std::int64_t max_tile_lanes = 1024;
+// Up to this stride, a load picks its lanes out of whole vectors.
+inline constexpr std::int64_t max_shuffled_stride = 4;
 
 using sdk::divide_up;
 using sdk::round_up;

@@ -89,7 +89,7 @@ void choose_patch(const Bytecode& bytecode, const ap_arguments& arguments, Sched
   lanes = schedule.extents[schedule.lane_axis];
   rows = schedule.extents[schedule.row_axis];
   if (schedule.stages) {
-    lanes = std::min(lanes, staged_lanes);
+    lanes = std::min(lanes, rows <= max_shuffled_stride ? max_tile_lanes : staged_lanes);
     rows = std::min(rows, staged_rows);
   } else if (schedule.reduced_rank > 0) {
     const bool folds_lanes = schedule.lane_axis < schedule.reduced_rank;
@@ -121,7 +121,8 @@ std::int64_t tile_lanes_for(const Bytecode& bytecode, const Schedule& schedule) 
 }  // namespace
 
 bool Schedule::is_staged(Role role, const ap_operand& operand) const {
-  return stages && lies_across(*this, role, operand);
+  return stages && lies_across(*this, role, operand) &&
+         std::abs(lane_stride(operand)) > max_shuffled_stride;
 }
 
 Schedule::Point Schedule::corner(std::int64_t group, std::int64_t index) const {

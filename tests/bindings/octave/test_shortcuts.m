@@ -111,6 +111,7 @@ function long_products_are_summed_from_slices()
       [a, b] = deal(unit * randi(9, sides(1:2).'), unit' * randi(9, sides(2:3).'));
       assert_on_device(gpuArray(a) * b, a * b);
       assert_on_device(gpuArray(a')' * gpuArray(b.').', a * b);
+      assert_on_device(-gpuArray(a) * b, -a * b);
       if rows(a) < 1000
         g = gpuArray(a);
         assert_on_device(g * g', a * a');

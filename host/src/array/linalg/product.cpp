@@ -1,6 +1,7 @@
 // Products of matrices, pages and tensors.
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "array/linalg/matrices.hpp"
@@ -19,8 +20,19 @@ namespace {
 
 bool has_scalar_pages(const Array& x) { return x.extent(0) == 1 && x.extent(1) == 1; }
 
+// The x of a pending -x, if it is larger than `count`.
+std::optional<Array> under_negation(const Array& x, Extent count) {
+  const graph::Node& node = node_of(x);
+  const bool negates = node.kind == graph::Kind::apply && node.opcode == AP_OP_negate;
+  return negates && x.count() > count ? std::optional(hold(x, node.input[0])) : std::nullopt;
+}
+
 // Both have the result's type.
 Array library_product(const Array& a, const Array& b, const Shape& pages) {
+  // -A * x negates the product, and not a copy of A. A sum's zero is positive, as 0 - 0 is.
+  if (const auto plain = under_negation(a, a.extent(0) * b.extent(1) * pages.count())) {
+    return apply(Op::subtract, filled(a, type_of(a), 0), library_product(*plain, b, pages));
+  }
   if (a.shape().rank() == 2 && pages.count() > 1) {
     const Array side_by_side = reshape(b, {b.extent(0), b.extent(1) * pages.count()});
     return reshape(routine::product(a, side_by_side),

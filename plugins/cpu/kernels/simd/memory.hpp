@@ -57,8 +57,15 @@ void load_operand(const Step& step, const Tile& tile) {
     case 0: return;
     case 1: return unpack<T, Count>(to[0], second, from, Known<1>{}, tile.lanes);
     case -1: return unpack<T, Count>(to[0], second, from, Known<-1>{}, tile.lanes);
-    default: return unpack<T, Count>(to[0], second, from, stride, tile.lanes);
+    default: break;
   }
+  if constexpr (Count == 1) {
+    static_assert(max_shuffled_stride == 4);
+    if (stride == 2) return unpack<T, 1>(to[0], second, from, Known<2>{}, tile.lanes);
+    if (stride == 3) return unpack<T, 1>(to[0], second, from, Known<3>{}, tile.lanes);
+    if (stride == 4) return unpack<T, 1>(to[0], second, from, Known<4>{}, tile.lanes);
+  }
+  unpack<T, Count>(to[0], second, from, stride, tile.lanes);
 }
 
 // Whole cache lines bypass the cache.

@@ -39,9 +39,16 @@ V square_of(V a, V b) {
   return first * first;
 }
 
+// Both parts are NaN only if one of a and b is, and C's rule then keeps the other's infinite
+// square.
 template <class V>
 Parts<V> complex_square(V a, V b) {
-  return complex_product(a, b, a, b);
+  const V first = a * a;
+  const V second = b * b;
+  V real = first - second;
+  real = ((first == infinity<V>()) & is_nan(b)) ? first : real;
+  real = ((second == infinity<V>()) & is_nan(a)) ? -infinity<V>() : real;
+  return {real, a * b + a * b};
 }
 
 // Compares hypot(a, b) with a bound by their squares, and takes the root only where that is close.
