@@ -154,6 +154,14 @@ Results::Results(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) values.append(wrap(array));
 }
 
+Array sample_of(Call& call) {
+  Array x = call.array(0);
+  if (has_rewritten_statistics && (x.count() == 0 || !is_floating(x.part_type()))) {
+    decline("it is empty, or not floating");
+  }
+  return x;
+}
+
 void install_methods(std::string_view group, std::initializer_list<Method> methods) {
   for (const Method& method : methods) {
     catalogue().emplace(method.name, group);

@@ -8,6 +8,9 @@
 // m-file, that is run on the gpuArrays instead.
 #pragma once
 
+#include <octave/octave-config.h>
+#include <octave/version.h>
+
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
@@ -94,6 +97,11 @@ void install_methods(std::string_view group, std::initializer_list<Method> metho
 void install_sparse_methods(std::initializer_list<Method> methods);
 // For functions that Octave lacks. They have no fallback, so what they decline is an error.
 void install_own_functions(std::string_view group, std::initializer_list<Method> methods);
+
+// The first argument of `var`, `std` or `median`. Octave 9 rewrote those, and `mean`, with other
+// rules for empty, integer and logical arrays, which are left to its own m-files.
+Array sample_of(Call& call);
+inline constexpr bool has_rewritten_statistics = OCTAVE_MAJOR_VERSION >= 9;
 
 // The bodies of methods that only pass arrays on.
 template <Array (*Operation)(const Array&)>

@@ -44,7 +44,8 @@ Results along_two(Call& call) {
   const Shape shape = x.shape()
                           .with_extent(0, call.has(1) ? call.extent(1) : x.extent(0))
                           .with_extent(1, call.has(2) ? call.extent(2) : x.extent(1));
-  return transform<Run>(call, x, void_if_empty(shape), std::array<Axis, 2>{0, 1});
+  return transform<Run>(call, x, OCTAVE_MAJOR_VERSION < 10 ? void_if_empty(shape) : shape,
+                        std::array<Axis, 2>{0, 1});
 }
 
 template <Transform Run>

@@ -18,7 +18,9 @@ Results sorted(Call& call) {
   const Array x = call.array(0);
   const Axis axis = call.axis_for(x, 1);
   if (call.outputs() < 2) return sort(x, axis, direction(call));
-  if (axis >= x.shape().rank()) decline("the array has no such dimension");
+  if (OCTAVE_MAJOR_VERSION < 10 && axis >= x.shape().rank()) {
+    decline("the array has no such dimension");
+  }
   const Sorted result = sort_with_order(x, axis, direction(call));
   return {result.values, result.order};
 }
@@ -143,7 +145,7 @@ void install_order() {
                       {"lookup", looked_up},
                       {"median",
                        [](Call& call) {
-                         return median(call.array(0), call.reduced_axes(1),
+                         return median(sample_of(call), call.reduced_axes(1),
                                        call.nans(Nans::include));
                        },
                        Data::first},

@@ -25,6 +25,7 @@ Results accumulate(Call& call) {
 
 Results average(Call& call) {
   const Array x = accumulated(call);
+  if (has_rewritten_statistics && x.count() == 0) decline("it is empty");
   const Array result = mean(x, call.reduced_axes(1), call.nans(Nans::include));
   return call.option("native") && is_integer(x.part_type()) ? cast(result, x.part_type()) : result;
 }
@@ -38,7 +39,7 @@ Normalization normalization(Call& call) {
 
 template <auto Operation>
 Results spread(Call& call) {
-  return Operation(call.array(0), call.reduced_axes(2), normalization(call),
+  return Operation(sample_of(call), call.reduced_axes(2), normalization(call),
                    call.nans(Nans::include));
 }
 
