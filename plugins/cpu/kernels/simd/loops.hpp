@@ -17,19 +17,6 @@ using Logical = std::uint8_t;
 template <class T>
 using Held = std::conditional_t<std::is_same_v<T, bool>, Logical, T>;
 
-template <class M>
-void store_logicals(Logical* to, M mask) {
-  constexpr int count = width<Lane<M>>;
-#ifdef __AVX512F__
-  const auto bits = is_single<M> ? _mm512_movepi32_mask(bits_as<__m512i>(mask))
-                                 : _mm512_movepi64_mask(bits_as<__m512i>(mask));
-  const __m128i bytes = _mm_maskz_set1_epi8(bits, 1);
-  std::memcpy(to, &bytes, count);
-#else
-  for (int k = 0; k < count; ++k) to[k] = static_cast<Logical>(mask[k] & 1);
-#endif
-}
-
 // Walks along a plane. On a uniform one it stays where it is.
 template <class T>
 struct Reader {

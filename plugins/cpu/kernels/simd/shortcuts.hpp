@@ -1,6 +1,9 @@
 // Quicker ways to the same bits, for steps whose inputs have a known pattern.
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "kernels/simd/complex.hpp"
 #include "kernels/simd/exact.hpp"
 
@@ -51,38 +54,63 @@ Parts<V> complex_square(V a, V b) {
   return {real, a * b + a * b};
 }
 
-// Compares hypot(a, b) with a bound by their squares, and takes the root only where that is close.
+template <bool OrEqual, bool LengthOnTheRight>
+struct LengthComparison {
+  template <class T>
+  static bool holds(T length, T bound) {
+    const T left = LengthOnTheRight ? bound : length;
+    const T right = LengthOnTheRight ? length : bound;
+    return OrEqual ? left <= right : left < right;
+  }
+
+  // Returns false if some lane is too close to tell.
+  template <class T>
+  static bool by_squares(Reader<T> a, Reader<T> b, T bound, std::span<Logical> out) {
+    constexpr T infinite = std::numeric_limits<T>::infinity();
+    const T limit = bound * bound;
+    const T margin = limit * (16 * std::numeric_limits<T>::epsilon());
+    std::array<T, block_lanes> gaps;
+    gaps.fill(infinite);
+    for (std::size_t lane = 0; lane < out.size(); lane += block_lanes) {
+#pragma omp simd
+      for (int k = 0; k < block_lanes; ++k) {
+        const T first = a.at[k] * a.at[k];
+        const T second = b.at[k] * b.at[k];
+        const T gap = std::abs(first + second - limit);
+        gaps[k] = gap < gaps[k] ? gap : gaps[k];
+        // Infinity beside NaN has an infinite length.
+        const bool is_infinite = (std::abs(a.at[k]) == infinite) | (std::abs(b.at[k]) == infinite);
+        out[lane + k] = holds(first + second, limit) | (LengthOnTheRight & is_infinite);
+      }
+      a.advance(block_lanes);
+      b.advance(block_lanes);
+    }
+    Mask<Vector<T>> is_close{};
+    for (int k = 0; k < block_lanes; k += width<T>) is_close |= load(&gaps[k]) <= margin;
+    return !any(is_close);
+  }
+
+  template <class T>
+  static void by_roots(Reader<T> a, Reader<T> b, Reader<T> bounds, std::span<Logical> out) {
+    for (std::size_t lane = 0; lane < out.size(); lane += block_lanes) {
+      std::array<T, block_lanes> lengths;
+      for (int k = 0; k < block_lanes; k += width<T>) store(&lengths[k], hypot(a.next(), b.next()));
+#pragma omp simd
+      for (int k = 0; k < block_lanes; ++k) out[lane + k] = holds(lengths[k], bounds.at[k]);
+      bounds.advance(block_lanes);
+    }
+  }
+};
+
+// Compares hypot(a, b) with one bound by their squares, which spares the roots.
 template <class T, bool OrEqual, bool LengthOnTheRight>
 [[gnu::flatten]] void compare_length(const Step& step, const Tile& tile) {
-  using V = Vector<T>;
-  constexpr T margin = 16 * std::numeric_limits<T>::epsilon();
-  const auto compare = [](V length, V bound) {
-    const V left = LengthOnTheRight ? bound : length;
-    const V right = LengthOnTheRight ? length : bound;
-    return OrEqual ? left <= right : left < right;
-  };
-  with_readers<T, T, T>(step, tile, [&](Reader<T> first, Reader<T> second, Reader<T> bounds) {
-    auto* const out = lanes_of<Logical>(tile, step.out[0]);
-    const V bound = splat(*bounds.at);
-    const std::int64_t lanes = tile.lanes;
-    if (bounds.stride != 0 || !any(is_middling(bound))) {
-      for (std::int64_t lane = 0; lane < lanes; lane += width<T>) {
-        store_logicals(out + lane, compare(hypot(first.next(), second.next()), bounds.next()));
-      }
-      return;
-    }
-    const V limit = bound * bound;
-    for (std::int64_t lane = 0; lane < lanes; lane += width<T>) {
-      const V a = first.next();
-      const V b = second.next();
-      const V square = multiply_add(a, a, b * b);
-      const V gap = abs(square - limit);
-      // Infinity beside NaN has an infinite length, which is as far from being less as NaN is.
-      if (any(LengthOnTheRight ? ~(gap > limit * margin) : gap <= limit * margin)) [[unlikely]] {
-        store_logicals(out + lane, compare(hypot(a, b), bound));
-      } else {
-        store_logicals(out + lane, compare(square, limit));
-      }
+  using Comparison = LengthComparison<OrEqual, LengthOnTheRight>;
+  with_readers<T, T, T>(step, tile, [&](Reader<T> a, Reader<T> b, Reader<T> bounds) {
+    const std::span out(lanes_of<Logical>(tile, step.out[0]), round_up(tile.lanes, block_lanes));
+    const bool has_one_bound = bounds.stride == 0 && any(is_middling(splat(*bounds.at)));
+    if (!has_one_bound || !Comparison::by_squares(a, b, *bounds.at, out)) {
+      Comparison::by_roots(a, b, bounds, out);
     }
   });
 }
