@@ -126,10 +126,10 @@ consteval bool vectorises(Elementwise operation) {
 
 template <Elementwise Operation, class T>
 Kernel find_exact_row() {
-  using enum Elementwise;
   constexpr auto opcode = static_cast<unsigned>(Operation);
   constexpr bool is_sum = opcode == AP_OP_add || opcode == AP_OP_subtract;
-  if constexpr (Real<T> && (is_sum || opcode == AP_OP_multiply || opcode == AP_OP_divide)) {
+  constexpr bool scales = opcode == AP_OP_multiply || opcode == AP_OP_divide;
+  if constexpr (Real<T> && (is_sum || scales)) {
     return each_vector<arithmetic<opcode, Vector<T>>, cheap, T, T>;
   } else if constexpr (Real<T> && opcode == AP_OP_round) {
     return each_lane<round_half_away<T>, T>;
@@ -138,10 +138,10 @@ Kernel find_exact_row() {
   } else if constexpr (reference::Integer<T> && sizeof(T) < 4 && opcode == AP_OP_multiply) {
     return each_lane<saturating_product<T>, T, T>;
   } else if constexpr (reference::Integer<T> && sizeof(T) <= 4 &&
-                       is_among(Operation, {multiply, divide, mod, rem})) {
+                       (scales || opcode == AP_OP_mod || opcode == AP_OP_rem)) {
     return each_lane<through_doubles<opcode, T>, T, T>;
-  } else if constexpr (reference::Integer<T> && is_among(Operation, {negate, abs})) {
-    return each_lane<saturating_negation<Operation == abs, T>, T>;
+  } else if constexpr (reference::Integer<T> && (opcode == AP_OP_negate || opcode == AP_OP_abs)) {
+    return each_lane<saturating_negation<opcode == AP_OP_abs, T>, T>;
   } else if constexpr (std::is_same_v<T, Logical> && opcode == AP_OP_logical_not) {
     return each_lane<is_false, Logical>;
   } else if constexpr (!vectorises<T>(Operation)) {

@@ -78,9 +78,13 @@ struct LengthComparison {
         const T second = b.at[k] * b.at[k];
         const T gap = std::abs(first + second - limit);
         gaps[k] = gap < gaps[k] ? gap : gaps[k];
-        // Infinity beside NaN has an infinite length.
-        const bool is_infinite = (std::abs(a.at[k]) == infinite) | (std::abs(b.at[k]) == infinite);
-        out[lane + k] = holds(first + second, limit) | (LengthOnTheRight & is_infinite);
+        // Infinity beside NaN has an infinite length, which is as far from being less as NaN is.
+        T square = first + second;
+        if constexpr (LengthOnTheRight) {
+          square = std::abs(a.at[k]) == infinite ? infinite : square;
+          square = std::abs(b.at[k]) == infinite ? infinite : square;
+        }
+        out[lane + k] = holds(square, limit);
       }
       a.advance(block_lanes);
       b.advance(block_lanes);
