@@ -26,6 +26,11 @@ find_library(FFTW_DOUBLE fftw3)
 find_library(FFTW_SINGLE fftw3f)
 arrayport_optional_part(FFTW "the CPU plugin's FFT" "${FFTW_SINGLE}" "FFTW")
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h)
+  arrayport_optional_part(XBYAK "the CPU plugin's assembler" "${XBYAK_INCLUDE_DIR}" "Xbyak")
+endif()
+
 find_program(MKOCTFILE mkoctfile)
 find_program(OCTAVE_CLI octave-cli)
 arrayport_optional_part(OCTAVE "the Octave binding" "${MKOCTFILE}" "Octave's mkoctfile")

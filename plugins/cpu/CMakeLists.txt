@@ -6,15 +6,23 @@ arrayport_add_plugin(cpu SOURCES ${primitives}
   routines/factors.cpp routines/product.cpp routines/routine_plan.cpp routines/serial_blas.cpp
   routines/small_pages.cpp routines/sparse.cpp routines/spectra.cpp routines/triangular_solve.cpp
   buffer.cpp device.cpp options.cpp
+  assembler/registers.cpp assembler/translation.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
   program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp
-  program/schedule.cpp program/worker.cpp)
+  program/runs.cpp program/schedule.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE
   arrayport::lapack arrayport::reference arrayport::options hwy::hwy_contrib OpenMP::OpenMP_CXX)
 set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp ${primitives}
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 set_source_files_properties(routines/small_pages.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
+if(ARRAYPORT_HAS_XBYAK)
+  target_sources(cpu_plugin PRIVATE assembler/x86.cpp)
+  target_include_directories(cpu_plugin SYSTEM PRIVATE ${XBYAK_INCLUDE_DIR})
+else()
+  target_sources(cpu_plugin PRIVATE assembler/without_xbyak.cpp)
+endif()
 
 if(ARRAYPORT_HAS_FFTW)
   find_library(FFTW_DOUBLE_THREADS fftw3_threads REQUIRED)

@@ -5,7 +5,7 @@
 product_packages=(
   g++ cmake ninja-build
   libboost1.81-dev libboost-json1.81-dev libcli11-dev
-  libhwy-dev libopenblas-dev liblapacke-dev libfftw3-dev libdlpack-dev
+  libhwy-dev libxbyak-dev libopenblas-dev liblapacke-dev libfftw3-dev libdlpack-dev
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libvkfft-dev
   octave octave-dev libopenmpi-dev
 )

@@ -11,8 +11,8 @@ namespace arrayport::cpu {
 // A step that no instruction stands for: a plane of zeros.
 inline constexpr unsigned zero_opcode = 1U << 16U;
 
-// What is known of a step's two arguments.
-enum class Pattern : std::uint8_t { none, twice_the_same, uniform_second };
+// What is known of a step's two arguments. If it is `paired`, the step computes one of them itself.
+enum class Pattern : std::uint8_t { none, twice_the_same, uniform_second, paired };
 
 // What a step does. AP_OP_VARIABLE is a copy.
 struct Form {
@@ -39,6 +39,7 @@ struct KernelSet {
   Kernel (*find)(const Form&);
   Kernel (*find_pair)(const Pair&);
   void (*finish_streaming)();  // orders this thread's streamed stores before its later ones
+  int vector_bytes;
 };
 
 #define AP_DECLARE_LEVEL(level)      \

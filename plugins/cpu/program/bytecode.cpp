@@ -77,6 +77,16 @@ class Allocation {
     return step;
   }
 
+  // Its outputs are never laid over its inputs, which it may read after it has written.
+  VectorCode place(VectorCode code) {
+    for (PlaneId& plane : code.outputs) {
+      if (named_[plane] == none) named_[plane] = held_[plane] = take(planes_[plane].lane_bytes);
+      plane = named_[plane];
+    }
+    for (PlaneId& plane : code.inputs) plane = named_[plane];
+    return code;
+  }
+
   void release(PlaneId plane) {
     if (held_[plane] != none) free_[planes_[plane].lane_bytes].push_back(held_[plane]);
     held_[plane] = none;
@@ -113,12 +123,14 @@ class Allocation {
 };
 
 void place_body(const Listing& listing, const std::vector<std::size_t>& last_uses,
-                Allocation& allocation, Bytecode& bytecode) {
+                const KernelSet& kernels, Allocation& allocation, Bytecode& bytecode) {
   std::vector<std::vector<PlaneId>> deaths(listing.body.size() + 1);
   for (PlaneId plane = 0; plane < last_uses.size(); ++plane) {
     deaths[last_uses[plane]].push_back(plane);
   }
   std::map<std::uint32_t, std::uint32_t> labels;
+  std::vector<VectorCode> pieces;
+  std::vector<std::size_t> piece_steps;
   for (std::size_t at = 0; at < listing.body.size(); ++at) {
     const Node& node = listing.body[at];
     if (node.kind == Kind::label) {
@@ -127,10 +139,18 @@ void place_body(const Listing& listing, const std::vector<std::size_t>& last_use
     }
     bytecode.loops |= node.kind == Kind::jump && labels.contains(node.step.slot);
     bytecode.cost += node.cost;
-    bytecode.body.push_back(allocation.place(node, [&](PlaneId plane) {
+    if (node.code) {
+      pieces.push_back(allocation.place(*node.code));
+      piece_steps.push_back(bytecode.body.size());
+    }
+    bytecode.body.push_back(node.code ? Step{} : allocation.place(node, [&](PlaneId plane) {
       return last_uses[plane] == at && !listing.planes[plane].changes;
     }));
     for (const PlaneId plane : deaths[at]) allocation.release(plane);
+  }
+  if (!pieces.empty()) bytecode.machine_code = assemble(pieces, kernels.vector_bytes);
+  for (std::size_t k = 0; k < pieces.size(); ++k) {
+    bytecode.body[piece_steps[k]].kernel = bytecode.machine_code.kernels[k];
   }
   for (Step& step : bytecode.body) {
     if (step.kernel == nullptr) step.slot = labels.at(step.slot);
@@ -194,7 +214,7 @@ Bytecode compile(const ap_program& program, const KernelSet& kernels) {
   Allocation allocation(listing);
   for (const Node& node : listing.prologue)
     bytecode.prologue.push_back(allocation.place_uniform(node));
-  place_body(listing, last_uses, allocation, bytecode);
+  place_body(listing, last_uses, kernels, allocation, bytecode);
   note_operands(listing, last_uses, bytecode);
   bytecode.tile_lanes = choose_tile_lanes(allocation, bytecode.signature.reduces);
   lay_out_planes(allocation, bytecode);

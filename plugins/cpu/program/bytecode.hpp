@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arrayport/sdk/program_check.hpp"
+#include "assembler/assembler.hpp"
 #include "kernels/accumulator.hpp"
 #include "kernels/kernel_set.hpp"
 
@@ -25,6 +26,7 @@ struct Bytecode {
   sdk::Signature signature;
   std::vector<Step> prologue;
   std::vector<Step> body;
+  MachineCode machine_code;  // of the steps that were assembled
   std::vector<Home> homes;
   std::vector<Fold> folds;
   std::vector<bool> outlives_a_store;  // by operand: its load is still in use after some store

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "assembler/vector_code.hpp"
 #include "kernels/kernel_set.hpp"
 
 namespace arrayport::cpu {
@@ -12,6 +14,7 @@ namespace arrayport::cpu {
 struct PlaneInfo {
   std::uint32_t lane_bytes;
   bool changes;  // a variable or a mask; every other plane is written by one node
+  bool is_uniform = false;
 };
 
 struct Node {
@@ -28,10 +31,16 @@ struct Node {
   Step step;
   std::size_t input_count = 0;
   std::size_t output_count = 0;
-  int cost = 1;  // very roughly, in cycles for four lanes
+  int cost = 1;                      // very roughly, in cycles for four lanes
+  std::optional<VectorCode> code{};  // if it stands for a run of nodes, and is to be assembled
 
-  std::span<const PlaneId> inputs() const { return {step.in.data(), input_count}; }
-  std::span<const PlaneId> outputs() const { return {step.out.data(), output_count}; }
+  std::span<const PlaneId> inputs() const {
+    return code ? std::span(code->inputs) : std::span(step.in).first(input_count);
+  }
+  std::span<const PlaneId> outputs() const {
+    return code ? std::span(code->outputs) : std::span(step.out).first(output_count);
+  }
+  bool only_computes() const { return kind == Kind::pure || kind == Kind::source; }
 };
 
 struct Listing {
@@ -43,7 +52,10 @@ struct Listing {
 // Splits complex values into planes and turns blocks into masks. The program must be valid.
 Listing lower(const ap_program& program, const KernelSet& kernels);
 
-// Drops what nothing uses, moves what is uniform into the prologue, and fuses pairs of steps.
+// Drops what nothing uses, moves what is uniform into the prologue, and fuses steps.
 void optimize(Listing& listing, const KernelSet& kernels);
+
+// Replaces each run of cheap nodes by one that holds their vector code.
+void fuse_runs(Listing& listing);
 
 }  // namespace arrayport::cpu

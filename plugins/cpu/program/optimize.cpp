@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "assembler/assembler.hpp"
 #include "program/listing.hpp"
 
 namespace arrayport::cpu {
@@ -7,9 +8,7 @@ namespace {
 
 using Kind = Node::Kind;
 
-bool only_computes(const Node& node) {
-  return node.kind == Kind::pure || node.kind == Kind::source;
-}
+constexpr int min_assembled_vector_bytes = 32;
 
 void drop_unused(Listing& listing) {
   std::vector<bool> used(listing.planes.size());
@@ -18,7 +17,7 @@ void drop_unused(Listing& listing) {
     const Node* node = &listing.body[at];
     const auto outputs = node->outputs();
     const auto is_used = [&](PlaneId plane) { return used[plane]; };
-    if (only_computes(*node) && std::none_of(outputs.begin(), outputs.end(), is_used)) continue;
+    if (node->only_computes() && std::none_of(outputs.begin(), outputs.end(), is_used)) continue;
     for (const PlaneId plane : node->inputs()) used[plane] = true;
     kept.push_back(*node);
   }
@@ -26,14 +25,13 @@ void drop_unused(Listing& listing) {
 }
 
 void hoist_uniform(Listing& listing) {
-  std::vector<bool> uniform(listing.planes.size());
   std::vector<Node> kept;
   for (const Node& node : listing.body) {
     const auto inputs = node.inputs();
-    const auto is_uniform = [&](PlaneId plane) { return uniform[plane]; };
+    const auto is_uniform = [&](PlaneId plane) { return listing.planes[plane].is_uniform; };
     const bool hoists =
         node.kind == Kind::pure && std::all_of(inputs.begin(), inputs.end(), is_uniform);
-    for (const PlaneId plane : node.outputs()) uniform[plane] = hoists;
+    for (const PlaneId plane : node.outputs()) listing.planes[plane].is_uniform = hoists;
     (hoists ? listing.prologue : kept).push_back(node);
   }
   listing.body = std::move(kept);
@@ -49,10 +47,8 @@ Pattern pattern_of(const Node& node, const std::vector<bool>& uniform) {
 
 // A load may turn out to be uniform along a tile, which its reader finds out when it runs.
 void take_shortcuts(Listing& listing, const KernelSet& kernels) {
-  std::vector<bool> uniform(listing.planes.size());
-  for (const Node& node : listing.prologue) {
-    for (const PlaneId plane : node.outputs()) uniform[plane] = true;
-  }
+  std::vector<bool> uniform;
+  for (const PlaneInfo& plane : listing.planes) uniform.push_back(plane.is_uniform);
   for (Node& node : listing.body) {
     if (node.form.opcode == AP_OP_LOAD) uniform[node.step.out[0]] = true;
     if (node.kind != Kind::pure) continue;
@@ -82,13 +78,13 @@ bool absorb(const Node& first, Node& second, std::size_t side, const KernelSet& 
   second.step.kernel = kernel;
   second.step.in = {first.step.in[0], first.step.in[1], second.step.in[1 - side]};
   second.input_count = place == both ? 2 : 3;
-  second.form.pattern = place == both ? Pattern::twice_the_same : Pattern::none;
+  second.form.pattern = Pattern::paired;
   second.cost += first.cost / 2;
   return true;
 }
 
-// A step whose one reader absorbs it is left unused.
-void fuse_pairs(Listing& listing, const KernelSet& kernels) {
+// Drops each step that `may_go` if its one reader can absorb it.
+void fuse_pairs(Listing& listing, const KernelSet& kernels, bool (*may_go)(const Node&)) {
   std::vector<int> reads(listing.planes.size());
   for (const Node& node : listing.body) {
     for (const PlaneId plane : node.inputs()) ++reads[plane];
@@ -96,17 +92,18 @@ void fuse_pairs(Listing& listing, const KernelSet& kernels) {
   std::vector<const Node*> writer(listing.planes.size());
   const Node* run_start = listing.body.data();  // nothing moves past an effect or a jump
   for (Node& node : listing.body) {
-    if (!only_computes(node)) run_start = &node;
+    if (!node.only_computes()) run_start = &node;
     if (node.kind != Kind::pure || node.input_count != 2) continue;
     const int own_reads = node.step.in[0] == node.step.in[1] ? 2 : 1;
     for (std::size_t side = 0; side < 2; ++side) {
       const PlaneId input = node.step.in[side];
       const Node* first = writer[input];
       if (first == nullptr || first < run_start || reads[input] != own_reads) continue;
-      if (absorb(*first, node, side, kernels)) break;
+      if (may_go(*first) && absorb(*first, node, side, kernels)) break;
     }
     writer[node.step.out[0]] = &node;
   }
+  drop_unused(listing);
 }
 
 }  // namespace
@@ -115,8 +112,12 @@ void optimize(Listing& listing, const KernelSet& kernels) {
   drop_unused(listing);
   hoist_uniform(listing);
   take_shortcuts(listing, kernels);
-  fuse_pairs(listing, kernels);
-  drop_unused(listing);
+  if (kernels.vector_bytes >= min_assembled_vector_bytes && can_assemble()) {
+    // A length that is only compared needs no root, so its comparison must stay out of the runs.
+    fuse_pairs(listing, kernels, [](const Node& node) { return node.form.opcode == AP_OP_hypot; });
+    fuse_runs(listing);
+  }
+  fuse_pairs(listing, kernels, [](const Node&) { return true; });
 }
 
 }  // namespace arrayport::cpu

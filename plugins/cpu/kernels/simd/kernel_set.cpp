@@ -41,6 +41,6 @@ Kernel find_fused_kernel(const Pair& pair) {
 
 }  // namespace
 
-const KernelSet kernel_set{find_kernel, find_fused_kernel, finish_streaming};
+const KernelSet kernel_set{find_kernel, find_fused_kernel, finish_streaming, vector_bytes};
 
 }  // namespace arrayport::cpu::AP_SIMD

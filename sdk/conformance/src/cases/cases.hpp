@@ -9,6 +9,7 @@ void check_rules(Kit& kit);
 void check_elementwise(Kit& kit);
 void check_layouts(Kit& kit);
 void check_structure(Kit& kit);
+void check_webs(Kit& kit);
 void check_folds(Kit& kit);
 void check_primitives(Kit& kit);
 void check_routines(Kit& kit);
