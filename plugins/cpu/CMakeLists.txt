@@ -8,7 +8,7 @@ arrayport_add_plugin(cpu SOURCES ${primitives}
   buffer.cpp device.cpp options.cpp
   assembler/registers.cpp assembler/translation.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
-  program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp
+  program/lengths.cpp program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp
   program/runs.cpp program/schedule.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE

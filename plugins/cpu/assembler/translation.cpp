@@ -91,7 +91,7 @@ std::optional<Translation::Value> Translation::of_logicals(const Form& form, Val
     case AP_OP_bit_xor: return emit(Code::bit_xor, {a, b});
     case AP_OP_less: return emit(Code::and_not, {a, b});
     case AP_OP_logical_not: return compare(Operation::equal, a, constant(0));  // ones are a NaN
-    case AP_OP_CAST: return emit(Code::bit_and, {a, constant(1)});
+    case AP_OP_CAST: return select(a, constant(1), constant(0));
     default: return std::nullopt;
   }
 }

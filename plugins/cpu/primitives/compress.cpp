@@ -1,3 +1,6 @@
+#include <array>
+#include <bit>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -8,6 +11,23 @@ namespace arrayport::cpu {
 namespace {
 
 constexpr std::int64_t chunk = 32 * 1024;
+constexpr std::int64_t word_bits = 64;
+
+// A bit for each of the first logicals, so that a loop need visit only those that are true.
+std::uint64_t packed(const std::uint8_t* logicals, std::int64_t count) {
+  static_assert(std::endian::native == std::endian::little);
+  std::array<std::uint64_t, word_bits / 8> octets{};
+  if (count >= word_bits) {
+    std::memcpy(octets.data(), logicals, word_bits);
+  } else {
+    std::memcpy(octets.data(), logicals, count);
+  }
+  std::uint64_t bits = 0;
+  for (std::size_t k = 0; k < octets.size(); ++k) {
+    bits |= (octets[k] * 0x0102040810204080U) >> 56U << (8 * k);
+  }
+  return bits;
+}
 
 template <class T, class Source>
 void compress(const Job& job, const Source& source) {
@@ -26,9 +46,11 @@ void compress(const Job& job, const Source& source) {
   T* output = job.output<T>();
   parallel_for(job.threads, chunks, [&](std::int64_t k) {
     const std::int64_t end = std::min(starts[k + 1], job.length(sdk::Primitive::output));
-    // With no branch to mispredict: what is not kept is written over.
-    for (std::int64_t at = k * chunk, next = starts[k]; next < end; next += mask[at++]) {
-      output[next] = source(at);
+    for (std::int64_t at = k * chunk, next = starts[k]; next < end; at += word_bits) {
+      for (std::uint64_t bits = packed(mask + at, count - at); bits != 0 && next < end;
+           bits &= bits - 1) {
+        output[next++] = source(at + std::countr_zero(bits));
+      }
     }
   });
 }

@@ -204,10 +204,11 @@ void lay_out_planes(const Allocation& allocation, Bytecode& bytecode) {
 
 }  // namespace
 
-Bytecode compile(const ap_program& program, const KernelSet& kernels) {
+Bytecode compile(const ap_program& program, const KernelSet& kernels, Lengths lengths) {
   Bytecode bytecode;
   bytecode.signature = sdk::check_program(program);
-  Listing listing = lower(program, kernels);
+  Listing listing = lower(program, kernels, lengths);
+  bytecode.length_bounds = listing.length_bounds;
   optimize(listing, kernels);
 
   const std::vector<std::size_t> last_uses = find_last_uses(listing);

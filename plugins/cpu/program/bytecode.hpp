@@ -7,6 +7,7 @@
 #include "assembler/assembler.hpp"
 #include "kernels/accumulator.hpp"
 #include "kernels/kernel_set.hpp"
+#include "program/lengths.hpp"
 
 namespace arrayport::cpu {
 
@@ -29,7 +30,8 @@ struct Bytecode {
   MachineCode machine_code;  // of the steps that were assembled
   std::vector<Home> homes;
   std::vector<Fold> folds;
-  std::vector<bool> outlives_a_store;  // by operand: its load is still in use after some store
+  std::vector<LengthBound> length_bounds;  // it may run only if all are moderate
+  std::vector<bool> outlives_a_store;      // by operand: its load is still in use after some store
   std::int64_t plane_bytes = 0;
   std::int64_t widest_total = 0;  // in bytes
   std::int64_t tile_lanes = 0;
@@ -39,6 +41,6 @@ struct Bytecode {
 };
 
 // Throws if the program is not valid.
-Bytecode compile(const ap_program& program, const KernelSet& kernels);
+Bytecode compile(const ap_program& program, const KernelSet& kernels, Lengths lengths);
 
 }  // namespace arrayport::cpu

@@ -8,6 +8,7 @@
 
 #include "assembler/vector_code.hpp"
 #include "kernels/kernel_set.hpp"
+#include "program/lengths.hpp"
 
 namespace arrayport::cpu {
 
@@ -47,10 +48,11 @@ struct Listing {
   std::vector<PlaneInfo> planes;
   std::vector<Node> prologue;  // the same in every lane, so it runs once
   std::vector<Node> body;
+  std::vector<LengthBound> length_bounds;
 };
 
 // Splits complex values into planes and turns blocks into masks. The program must be valid.
-Listing lower(const ap_program& program, const KernelSet& kernels);
+Listing lower(const ap_program& program, const KernelSet& kernels, Lengths lengths);
 
 // Drops what nothing uses, moves what is uniform into the prologue, and fuses steps.
 void optimize(Listing& listing, const KernelSet& kernels);

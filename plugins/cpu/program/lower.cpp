@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <optional>
 
 #include "arrayport/sdk/program.hpp"
@@ -29,8 +30,8 @@ int cost_of(const Form& form, bool is_vector) {
 
 class Lowering {
  public:
-  Lowering(const ap_program& program, const KernelSet& kernels)
-      : code_(sdk::instructions_of(program)), kernels_(kernels) {}
+  Lowering(const ap_program& program, const KernelSet& kernels, Lengths lengths)
+      : code_(sdk::instructions_of(program)), kernels_(kernels), lengths_(lengths) {}
 
   Listing run() && {
     for (const ap_instruction& instruction : code_) values_.push_back(lower(instruction));
@@ -44,6 +45,11 @@ class Lowering {
     Planes otherwise;  // of an `if`: the mask of its `else`
     std::uint32_t end;
     std::optional<std::uint32_t> start;  // of a loop
+  };
+
+  struct SquaredLength {
+    Planes sum;
+    Planes is_infinite;  // which it is even if the other part is NaN, and so the sum
   };
 
   Planes lower(const ap_instruction& instruction) {
@@ -72,6 +78,8 @@ class Lowering {
       case AP_OP_LOOP: open_loop(); return {};
       case AP_OP_BREAK: leave_loop(a); return {};
       case AP_OP_END: close_block(); return {};
+      case AP_OP_less:
+      case AP_OP_less_equal: return order(instruction, form, a, b);
       default: return is_complex(form.a) ? complex_row(form, a, b) : real_row(form, a, b);
     }
   }
@@ -134,6 +142,7 @@ class Lowering {
       case AP_OP_conj: return snapshot(form.a, a[0]);
       case AP_OP_imag: return zero(form.a);
       case AP_OP_complex: return snapshot(form.a, a[0]) + snapshot(form.a, b[0]);
+      case AP_OP_hypot: return length(form.a, a + b);
       default: return compute(form, a + b);
     }
   }
@@ -161,10 +170,40 @@ class Lowering {
       case AP_OP_real: return snapshot(part, a[0]);
       case AP_OP_imag: return snapshot(part, a[1]);
       case AP_OP_conj: return snapshot(part, a[0]) + compute({AP_OP_negate, part}, {a[1]});
-      case AP_OP_abs: return compute({AP_OP_hypot, part}, a);
+      case AP_OP_abs: return length(part, a);
       case AP_OP_arg: return compute({AP_OP_atan2, part}, {a[1], a[0]});
       default: return compute(form, a + b);
     }
+  }
+
+  // What `order` may want goes with it, and is dropped if it does not.
+  Planes length(ElementType type, const Planes& parts) {
+    const auto of_each = [&](const Form& form, std::size_t arity) {
+      return compute(form, Planes(arity, parts[0])) + compute(form, Planes(arity, parts[1]));
+    };
+    Planes result = compute({AP_OP_hypot, type}, parts);
+    if (lengths_ == Lengths::by_roots) return result;
+    squares_[result[0]] = {
+        compute({AP_OP_add, type}, of_each({AP_OP_multiply, type}, 2)),
+        compute({AP_OP_bit_or, logical}, of_each({AP_OP_isinf, logical, type}, 1))};
+    return result;
+  }
+
+  Planes order(const ap_instruction& instruction, const Form& form, const Planes& a,
+               const Planes& b) {
+    const bool is_on_the_left = squares_.contains(a[0]);
+    const auto square = squares_.find((is_on_the_left ? a : b)[0]);
+    const ap_instruction& bound = code_[instruction.args[is_on_the_left ? 1 : 0]];
+    if (square == squares_.end() || bound.opcode != AP_OP_SCALAR) return compute(form, a + b);
+
+    listing_.length_bounds.push_back({bound.slot, form.a});
+    // A copy with another kernel. It is uniform, so only the prologue will see it.
+    const Planes limit = compute({AP_OP_VARIABLE, form.a}, is_on_the_left ? b : a);
+    listing_.body.back().step.kernel =
+        find_square_of_bound(form.a, is_on_the_left == (form.opcode == AP_OP_less_equal));
+    if (is_on_the_left) return compute(form, square->second.sum + limit);
+    return compute({AP_OP_bit_or, logical},
+                   compute(form, limit + square->second.sum) + square->second.is_infinite);
   }
 
   Planes variable(ElementType type, const Planes& value) {
@@ -248,7 +287,9 @@ class Lowering {
 
   std::span<const ap_instruction> code_;
   const KernelSet& kernels_;
+  Lengths lengths_;
   Listing listing_;
+  std::map<PlaneId, SquaredLength> squares_;  // by the length's plane
   std::vector<Planes> values_;
   std::vector<Block> blocks_;
   std::uint32_t labels_ = 0;
@@ -256,8 +297,8 @@ class Lowering {
 
 }  // namespace
 
-Listing lower(const ap_program& program, const KernelSet& kernels) {
-  return Lowering(program, kernels).run();
+Listing lower(const ap_program& program, const KernelSet& kernels, Lengths lengths) {
+  return Lowering(program, kernels, lengths).run();
 }
 
 }  // namespace arrayport::cpu

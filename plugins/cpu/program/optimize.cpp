@@ -83,8 +83,8 @@ bool absorb(const Node& first, Node& second, std::size_t side, const KernelSet& 
   return true;
 }
 
-// Drops each step that `may_go` if its one reader can absorb it.
-void fuse_pairs(Listing& listing, const KernelSet& kernels, bool (*may_go)(const Node&)) {
+// A step whose one reader absorbs it is left unused.
+void fuse_pairs(Listing& listing, const KernelSet& kernels) {
   std::vector<int> reads(listing.planes.size());
   for (const Node& node : listing.body) {
     for (const PlaneId plane : node.inputs()) ++reads[plane];
@@ -99,11 +99,10 @@ void fuse_pairs(Listing& listing, const KernelSet& kernels, bool (*may_go)(const
       const PlaneId input = node.step.in[side];
       const Node* first = writer[input];
       if (first == nullptr || first < run_start || reads[input] != own_reads) continue;
-      if (may_go(*first) && absorb(*first, node, side, kernels)) break;
+      if (absorb(*first, node, side, kernels)) break;
     }
     writer[node.step.out[0]] = &node;
   }
-  drop_unused(listing);
 }
 
 }  // namespace
@@ -113,11 +112,10 @@ void optimize(Listing& listing, const KernelSet& kernels) {
   hoist_uniform(listing);
   take_shortcuts(listing, kernels);
   if (kernels.vector_bytes >= min_assembled_vector_bytes && can_assemble()) {
-    // A length that is only compared needs no root, so its comparison must stay out of the runs.
-    fuse_pairs(listing, kernels, [](const Node& node) { return node.form.opcode == AP_OP_hypot; });
     fuse_runs(listing);
   }
-  fuse_pairs(listing, kernels, [](const Node&) { return true; });
+  fuse_pairs(listing, kernels);
+  drop_unused(listing);
 }
 
 }  // namespace arrayport::cpu

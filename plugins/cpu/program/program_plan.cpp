@@ -70,16 +70,23 @@ void run_together(Launch& launch, Context& context, int threads) {
 
 class ProgramPlan final : public Plan {
  public:
-  explicit ProgramPlan(Bytecode bytecode) : bytecode_(std::move(bytecode)) {}
+  ProgramPlan(const ap_program& program, const KernelSet& kernels)
+      : bytecode_(compile(program, kernels, Lengths::by_squares)) {
+    if (!bytecode_.length_bounds.empty()) by_roots_ = compile(program, kernels, Lengths::by_roots);
+  }
+
+  const Bytecode& bytecode() const { return bytecode_; }
 
   void run(Context& context, const ap_arguments& arguments) const override {
     check(arguments);
-    const Schedule schedule = make_schedule(bytecode_, arguments);
-    Launch launch{bytecode_, arguments, schedule};
+    const bool needs_roots = !are_moderate(bytecode_.length_bounds, arguments.scalars);
+    const Bytecode& bytecode = needs_roots ? by_roots_ : bytecode_;
+    const Schedule schedule = make_schedule(bytecode, arguments);
+    Launch launch{bytecode, arguments, schedule};
     std::optional<sdk::Workspace<Buffer>::Lease> workspace;
     if (schedule.chunks_per_group > 1) {
       workspace = context.workspace.acquire(
-          partial_total_bytes(bytecode_, schedule.tasks() * schedule.totals_per_group()));
+          partial_total_bytes(bytecode, schedule.tasks() * schedule.totals_per_group()));
       launch.partial_totals = workspace->buffer->data();
     }
     const int threads = useful_threads(launch, context.options.threads);
@@ -104,19 +111,21 @@ class ProgramPlan final : public Plan {
   }
 
   Bytecode bytecode_;
+  Bytecode by_roots_;
 };
 
 }  // namespace
 
 std::unique_ptr<Plan> prepare_program(const Context& context, const ap_operation& operation,
                                       ap_workspace_sizes& sizes) {
-  Bytecode bytecode = compile(*sdk::program_of(operation), *context.options.kernels);
+  auto plan = std::make_unique<ProgramPlan>(*sdk::program_of(operation), *context.options.kernels);
+  const Bytecode& bytecode = plan->bytecode();
   if (bytecode.signature.reduces != (std::string_view(operation.name) == AP_REDUCE)) {
     throw Error(ErrorCode::invalid, operation.name, ": the program has ", bytecode.folds.size(),
                 " folds");
   }
   sizes.device_bytes = partial_total_bytes(bytecode, max_partial_totals);
-  return std::make_unique<ProgramPlan>(std::move(bytecode));
+  return plan;
 }
 
 }  // namespace arrayport::cpu

@@ -28,7 +28,7 @@ function a_length_compares_as_its_value_does()
     [x, y] = ndgrid(over_the_range(40, type{1}));
     z = [complex(x(:), y(:)); cast([2 * exp(1i * randn(5000, 1)); complex(randn(5000, 1), randn(5000, 1))], type{1})];
     lengths = gather(abs(gpuArray(z)));
-    for bound = [2, 0, -1, Inf, NaN, 1e-25, 1e25]
+    for bound = [2, 0, -1, Inf, NaN, 1e-25, 1e25, double(lengths(end - (0:9)))']
       for compare = {@lt, @le, @gt, @ge}
         assert_on_device(compare{1}(abs(gpuArray(z)), bound), compare{1}(lengths, bound));
       end

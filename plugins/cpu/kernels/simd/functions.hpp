@@ -39,16 +39,16 @@ V power(V a, V b) {
   return vanishes ? V{} : result;
 }
 
-// Scales by a power of two where a square would leave the range.
+// Scales by a power of two where a square would leave the range. It rounds each square, as the
+// comparisons in program/lengths.hpp take it to.
 template <class V>
 V hypot(V a, V b) {
   a = abs(a);
   b = abs(b);
   const V larger = a > b ? a : b;
-  const V smaller = a > b ? b : a;
   if (!any((larger > constant<V>(0x1p50, 0x1p450)) | is_nan(a + b) |
            ((larger < constant<V>(0x1p-40, 0x1p-450)) & (larger != 0)))) [[likely]] {
-    return sqrt(multiply_add(larger, larger, smaller * smaller));
+    return sqrt(a * a + b * b);
   }
   const V up = constant<V>(0x1p90, 0x1p600);
   const V down = constant<V>(0x1p-90, 0x1p-600);
@@ -56,9 +56,9 @@ V hypot(V a, V b) {
   const Mask<V> is_tiny = larger < constant<V>(0x1p-40, 0x1p-450);
   const V scale = is_huge ? down : (is_tiny ? up : V{} + 1);
   const V unscale = is_huge ? up : (is_tiny ? down : V{} + 1);
-  const V x = larger * scale;
-  const V y = smaller * scale;
-  const V length = sqrt(multiply_add(x, x, y * y)) * unscale;
+  const V x = a * scale;
+  const V y = b * scale;
+  const V length = sqrt(x * x + y * y) * unscale;
   return ((a == infinity<V>()) | (b == infinity<V>())) ? infinity<V>() : length;
 }
 

@@ -1,9 +1,6 @@
 // Quicker ways to the same bits, for steps whose inputs have a known pattern.
 #pragma once
 
-#include <array>
-#include <span>
-
 #include "kernels/simd/complex.hpp"
 #include "kernels/simd/exact.hpp"
 
@@ -54,81 +51,6 @@ Parts<V> complex_square(V a, V b) {
   return {real, a * b + a * b};
 }
 
-template <bool OrEqual, bool LengthOnTheRight>
-struct LengthComparison {
-  template <class T>
-  static bool holds(T length, T bound) {
-    const T left = LengthOnTheRight ? bound : length;
-    const T right = LengthOnTheRight ? length : bound;
-    return OrEqual ? left <= right : left < right;
-  }
-
-  // Returns false if some lane is too close to tell.
-  template <class T>
-  static bool by_squares(Reader<T> a, Reader<T> b, T bound, std::span<Logical> out) {
-    constexpr T infinite = std::numeric_limits<T>::infinity();
-    const T limit = bound * bound;
-    const T margin = limit * (16 * std::numeric_limits<T>::epsilon());
-    std::array<T, block_lanes> gaps;
-    gaps.fill(infinite);
-    for (std::size_t lane = 0; lane < out.size(); lane += block_lanes) {
-#pragma omp simd
-      for (int k = 0; k < block_lanes; ++k) {
-        const T first = a.at[k] * a.at[k];
-        const T second = b.at[k] * b.at[k];
-        const T gap = std::abs(first + second - limit);
-        gaps[k] = gap < gaps[k] ? gap : gaps[k];
-        // Infinity beside NaN has an infinite length, which is as far from being less as NaN is.
-        T square = first + second;
-        if constexpr (LengthOnTheRight) {
-          square = std::abs(a.at[k]) == infinite ? infinite : square;
-          square = std::abs(b.at[k]) == infinite ? infinite : square;
-        }
-        out[lane + k] = holds(square, limit);
-      }
-      a.advance(block_lanes);
-      b.advance(block_lanes);
-    }
-    Mask<Vector<T>> is_close{};
-    for (int k = 0; k < block_lanes; k += width<T>) is_close |= load(&gaps[k]) <= margin;
-    return !any(is_close);
-  }
-
-  template <class T>
-  static void by_roots(Reader<T> a, Reader<T> b, Reader<T> bounds, std::span<Logical> out) {
-    for (std::size_t lane = 0; lane < out.size(); lane += block_lanes) {
-      std::array<T, block_lanes> lengths;
-      for (int k = 0; k < block_lanes; k += width<T>) store(&lengths[k], hypot(a.next(), b.next()));
-#pragma omp simd
-      for (int k = 0; k < block_lanes; ++k) out[lane + k] = holds(lengths[k], bounds.at[k]);
-      bounds.advance(block_lanes);
-    }
-  }
-};
-
-// Compares hypot(a, b) with one bound by their squares, which spares the roots.
-template <class T, bool OrEqual, bool LengthOnTheRight>
-[[gnu::flatten]] void compare_length(const Step& step, const Tile& tile) {
-  using Comparison = LengthComparison<OrEqual, LengthOnTheRight>;
-  with_readers<T, T, T>(step, tile, [&](Reader<T> a, Reader<T> b, Reader<T> bounds) {
-    const std::span out(lanes_of<Logical>(tile, step.out[0]), round_up(tile.lanes, block_lanes));
-    const bool has_one_bound = bounds.stride == 0 && any(is_middling(splat(*bounds.at)));
-    if (!has_one_bound || !Comparison::by_squares(a, b, *bounds.at, out)) {
-      Comparison::by_roots(a, b, bounds, out);
-    }
-  });
-}
-
-template <class T>
-Kernel find_length_comparison(const Pair& pair) {
-  const bool or_equal = pair.second == AP_OP_less_equal;
-  if (!or_equal && pair.second != AP_OP_less) return nullptr;
-  if (pair.place == Pair::Place::left) {
-    return or_equal ? compare_length<T, true, false> : compare_length<T, false, false>;
-  }
-  return or_equal ? compare_length<T, true, true> : compare_length<T, false, true>;
-}
-
 template <class T>
 Kernel find_floating_pair(const Pair& pair) {
   if (pair.place == Pair::Place::both) {
@@ -137,7 +59,7 @@ Kernel find_floating_pair(const Pair& pair) {
       return each_vector<square_of<First::value, Vector<T>>, cheap, T, T>;
     });
   }
-  return pair.first == AP_OP_hypot ? find_length_comparison<T>(pair) : find_pair<T>(pair);
+  return find_pair<T>(pair);
 }
 
 template <class T>

@@ -1,0 +1,45 @@
+#include "program/lengths.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+namespace arrayport::cpu {
+namespace {
+
+template <class T>
+bool is_within(const ap_scalar& scalar, T reach) {
+  T value;
+  std::memcpy(&value, &scalar, sizeof value);
+  return value > 1 / reach && value < reach;
+}
+
+template <class T, bool Greatest>
+void square_of_bound(const Step& step, const Tile& tile) {
+  constexpr T direction = Greatest ? std::numeric_limits<T>::infinity() : 0;
+  const T bound = *lanes_of<T>(tile, step.in[0]);
+  T square = bound * bound;
+  while (std::sqrt(std::nextafter(square, direction)) == bound) {
+    square = std::nextafter(square, direction);
+  }
+  std::fill_n(lanes_of<T>(tile, step.out[0]), block_lanes, square);
+}
+
+}  // namespace
+
+bool are_moderate(std::span<const LengthBound> bounds, const ap_scalar* scalars) {
+  return std::all_of(bounds.begin(), bounds.end(), [&](const LengthBound& bound) {
+    return bound.type == ElementType::f32 ? is_within(scalars[bound.slot], 0x1p45F)
+                                          : is_within(scalars[bound.slot], 0x1p450);
+  });
+}
+
+Kernel find_square_of_bound(ElementType type, bool greatest) {
+  if (type == ElementType::f32) {
+    return greatest ? square_of_bound<float, true> : square_of_bound<float, false>;
+  }
+  return greatest ? square_of_bound<double, true> : square_of_bound<double, false>;
+}
+
+}  // namespace arrayport::cpu
