@@ -39,7 +39,7 @@ struct Cursor {
   std::int64_t lane_stride;
   std::int64_t row_stride;
   std::int64_t length;  // a gather's; or how much of `data` a load may lend to a plane
-  bool streams;         // stores bypass the cache
+  bool streams;         // too large for the cache: stores bypass it, and loads read ahead
 };
 
 struct Step;

@@ -36,12 +36,22 @@ void unpack(T* __restrict first, T* __restrict second, const T* from, Stride str
 template <std::int64_t N>
 using Known = std::integral_constant<std::int64_t, N>;
 
+// So that memory works on a later tile while the steps work on this one. The processor's own
+// prefetcher stops at each page.
+inline void read_ahead(const void* memory, std::size_t size) {
+  constexpr std::size_t distance = 4096;
+  for (std::size_t at = distance; at < distance + size; at += cache_line) {
+    __builtin_prefetch(static_cast<const std::byte*>(memory) + at, 0, 2);
+  }
+}
+
 template <class T, int Count>
 void load_operand(const Step& step, const Tile& tile) {
   const Cursor& cursor = tile.cursors[step.slot];
   const std::int64_t position = tile.position(cursor);
   const std::int64_t stride = cursor.lane_stride;
   T* const from = static_cast<T*>(cursor.data) + position * Count;
+  if (cursor.streams) read_ahead(from, tile.lanes * Count * sizeof(T));
   if (Count == 1 && stride == 1 && round_up(tile.lanes, block_lanes) <= cursor.length - position) {
     tile.planes[step.out[0]] = {from, 1};
     return;
