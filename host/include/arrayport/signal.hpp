@@ -10,7 +10,7 @@
 namespace arrayport {
 
 enum class ConvolutionPart : std::uint8_t { full, same, valid };
-// Over every axis. Neither is empty.
+// Over every axis. Neither is empty. A weight of 0 gives no term, even with Inf or NaN.
 AP_EXPORT Array convolve(const Array& x, const Array& weights,
                          ConvolutionPart part = ConvolutionPart::full);
 

@@ -7,6 +7,7 @@
 #include "array/operation.hpp"
 #include "array/primitives.hpp"
 #include "array/promotion.hpp"
+#include "array/stencil.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/signal.hpp"
 #include "arrayport/view.hpp"
@@ -82,10 +83,15 @@ Array convolve(const Array& x, const Array& weights, ConvolutionPart part) {
     origin.push_back(std::array{Extent{0}, (reach + 1) / 2, reach}.at(choice));
   }
   const ElementType type = common_type({x, weights});
-  // The result is the same either way round, and the work runs along the first.
-  const bool swaps = weights.count() > x.count();
-  return convolve(convert(swaps ? weights : x, type), convert(swaps ? x : weights, type),
-                  Shape(graph::span_of(extents)), graph::span_of(origin));
+  // The work runs along the first, so that should be the larger. As in Octave, weights of 0 give no
+  // terms, which matters only beside what is not finite.
+  const Array input = convert(x, type);
+  const Array taps = convert(weights, type);
+  const Shape shape(graph::span_of(extents));
+  if (weights.count() > x.count() && !holds_anywhere(logical_not(apply(Op::isfinite, input)))) {
+    return convolve_lazily(taps, input, shape, graph::span_of(origin), 0);
+  }
+  return convolve_lazily(input, taps, shape, graph::span_of(origin), AP_CONVOLVE_SKIPS_ZEROS);
 }
 
 Array filter(const Filter& how, const Array& x) {

@@ -108,7 +108,7 @@ void scatter(const Array& target, unsigned mode, const Array& positions, const A
 }
 
 Array convolve(const Array& x, const Array& weights, const Shape& shape,
-               std::span<const Extent> origin) {
+               std::span<const Extent> origin, unsigned mode) {
   if (x.count() == 0 || weights.count() == 0) return filled(x, type_of(x), 0, shape);
   std::vector<Axis> axes;
   for (Axis axis = 0; axis < origin.size(); ++axis) {
@@ -120,7 +120,7 @@ Array convolve(const Array& x, const Array& weights, const Shape& shape,
     throw Error(ErrorCode::unsupported, "a convolution over more than ", AP_MAX_RANK,
                 " dimensions");
   }
-  Request run{{sdk::PrimitiveKind::convolve, type_of(x)}, x, &weights, {}};
+  Request run{{sdk::PrimitiveKind::convolve, type_of(x), mode}, x, &weights, {}};
   for (const Axis axis : axes) run.extents.push_back(shape[axis]);
   for (const Axis axis : axes) run.scalars.push_back(sdk::to_scalar(x.extent(axis)));
   for (const Axis axis : axes) run.scalars.push_back(sdk::to_scalar(weights.extent(axis)));

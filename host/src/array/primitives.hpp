@@ -27,7 +27,8 @@ Array sort_lines(const Array& x, const graph::FoldExtents& lines, unsigned mode)
 void scatter(const Array& target, unsigned mode, const Array& positions, const Array& values);
 
 // `weights` has the type of `x`. There is an origin for each axis of any of the three shapes.
+// `mode` is the contract's.
 Array convolve(const Array& x, const Array& weights, const Shape& shape,
-               std::span<const Extent> origin);
+               std::span<const Extent> origin, unsigned mode = 0);
 
 }  // namespace arrayport

@@ -26,6 +26,9 @@ struct Shares {
   std::span<const Column> columns;
   const sdk::Convolution& sizes;
   bool come_first;
+  bool skip_zeros;
+
+  bool skip(T weight) const { return skip_zeros && weight == T{0}; }
 };
 
 // To the outputs from `first` up to `last`, of which some may reach past the ends of the input.
@@ -39,6 +42,7 @@ template <class T>
       const std::int64_t shift = shares.sizes.origin[0] - k;
       const std::int64_t to = std::min(last, shares.sizes.input[0] - shift);
       const T weight = weights[k];
+      if (shares.skip(weight)) continue;
       for (std::int64_t at = std::max(first, -shift); at < to; ++at)
         y[at] += weight * x[at + shift];
     }
@@ -58,6 +62,7 @@ template <class T>
   }
   for (const auto& [x, weights] : shares.columns) {
     for (std::int64_t k = 0; k < shares.sizes.weights[0]; ++k) {
+      if (shares.skip(weights[k])) continue;
       for (int j = 0; j < std::ssize(sums); ++j) {
         Lanes terms;
         std::memcpy(&terms, x + (at + shares.sizes.origin[0] - k + j * width), sizeof terms);
@@ -120,6 +125,7 @@ void convolve(const Job& job) {
   const std::int64_t pieces = divide_up(sizes.output[0], piece);
   const std::int64_t columns = job.length(sdk::Primitive::output) / sizes.output[0];
   const std::int64_t weight_columns = job.length(sdk::Primitive::extra) / sizes.weights[0];
+  const bool skip_zeros = job.primitive.has(AP_CONVOLVE_SKIPS_ZEROS);
   parallel_for(job.threads, pieces * columns, [&](std::int64_t task) {
     const std::int64_t first = task % pieces * piece;
     const std::int64_t last = std::min(first + piece, sizes.output[0]);
@@ -134,7 +140,8 @@ void convolve(const Job& job) {
         batch[count++] = {job.input<T>() + start,
                           job.data<T>(sdk::Primitive::extra) + column * sizes.weights[0]};
       }
-      add_shares(y, Shares<T>{std::span(batch).first(count), sizes, come_first}, first, last);
+      add_shares(y, Shares<T>{std::span(batch).first(count), sizes, come_first, skip_zeros}, first,
+                 last);
     }
   });
 }

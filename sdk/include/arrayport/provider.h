@@ -178,6 +178,7 @@ enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* inputs that meet are equa
  * for which that input exists, where operand 2 is w. The i64 scalars are the extents of x, then
  * those of w, then the origin. */
 #define AP_CONVOLVE "convolve/1"
+enum { AP_CONVOLVE_SKIPS_ZEROS = 1 /* a weight of 0 gives no term, even with Inf or NaN */ };
 
 /* ---- Routines: the work of numerical libraries ------------------------------------------- */
 

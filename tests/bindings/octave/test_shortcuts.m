@@ -3,6 +3,7 @@ function test_shortcuts()
   run_each(@division_by_one_number_is_exact, @a_length_compares_as_its_value_does, @a_complex_square_is_a_product, ...
            @series_stay_within_three_ulp, @exact_powers_stay_exact, @short_exponents_match_power, ...
            @narrow_integers_divide_exactly, @short_lines_sort_stably, @long_convolutions_reach_both_ends, ...
+           @weights_of_zero_spread_no_nan, @a_small_stencil_fuses, ...
            @long_products_are_summed_from_slices, @single_numbers_take_no_launch, @a_single_number_leaves_the_reals);
 end
 
@@ -92,6 +93,39 @@ function short_lines_sort_stably()
       assert_on_device(sorted, expected);
     end
   end
+end
+
+function weights_of_zero_spread_no_nan()
+  weights = [0 1 0; 1 -4 1; 0 1 0];
+  for extents = [7, 300, 900; 5, 20, 700]
+    x = randi(9, extents.');
+    x(2:13:end) = NaN;
+    x(3:17:end) = Inf;
+    for part = {'full', 'same', 'valid'}
+      assert_on_device(conv2(gpuArray(x), weights, part{1}), conv2(x, weights, part{1}));
+    end
+    assert_on_device(conv2(weights, gpuArray(x)), conv2(weights, x));
+    assert_on_device(filter([1 0 1], 1, gpuArray(x)), filter([1 0 1], 1, x));
+  end
+  assert_on_device(conv2(gpuArray([NaN 1]), [0 1 0 0 1]), conv2([NaN 1], [0 1 0 0 1]));
+end
+
+function a_small_stencil_fuses()
+  for shapes = {{[900, 700], [3, 3]}, {[600000, 1], [6, 1]}, {[1, 600000], [2, 4]}, {[90, 80, 90], [3, 2, 3]}}
+    x = single(randi(9, shapes{1}{1}));
+    weights = randi(9, shapes{1}{2}) - 5;
+    weights(5:end - 5) = 0;
+    for part = {'full', 'same'}
+      assert_on_device(abs(convn(gpuArray(x), weights, part{1})), abs(convn(x, weights, part{1})));
+    end
+  end
+  x = gpuArray(rand(1024));
+  wait(gpuDevice());
+  arrayport('reset-stats');
+  before = count_of('bytes_in_use');
+  edges = hypot(conv2(x, [1 0 -1], 'same'), conv2(x, [1; 0; -1], 'same'));
+  wait(gpuDevice());
+  assert(count_of('peak_bytes') - before < 1.1 * 2^23);
 end
 
 function long_convolutions_reach_both_ends()

@@ -1,4 +1,5 @@
-// A work-item takes one output, and goes through the weights a column at a time.
+// A work-item takes one output, and goes through the weights a column at a time. In mode 1 it
+// skips those that are 0.
 typedef struct {
   i64 rank, output[8], input[8], weights[8], origin[8];
 } Sizes;
@@ -34,6 +35,7 @@ KERNEL(const GLOBAL $T* input, GLOBAL $T* output, const GLOBAL $T* weights, cons
     }
     for (i64 k = first; is_inside && k < last; ++k) {
       const $T weight = weights[p.offsets[2] + column * p.sizes.weights[0] + k];
+      if (MODE == 1 && equal_$T(weight, add_identity_$T())) continue;
       sum = add_$T(sum, multiply_$T(weight, input[at - k]));
     }
   }

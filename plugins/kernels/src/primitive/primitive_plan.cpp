@@ -148,8 +148,8 @@ class PrimitivePlan final : public Plan {
         for (const auto& group : {sizes.output, sizes.input, sizes.weights, sizes.origin}) {
           words.insert(words.end(), group.begin(), group.end());
         }
-        return pipeline.launch({"convolve", type}, outputs, {input, output, span(Primitive::extra)},
-                               words);
+        return pipeline.launch({"convolve", type, primitive_.mode}, outputs,
+                               {input, output, span(Primitive::extra)}, words);
       }
     }
   }

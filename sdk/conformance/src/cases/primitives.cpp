@@ -1,5 +1,6 @@
 // Every mode of every primitive. Unless the check is full, each primitive takes one type.
 #include <algorithm>
+#include <cmath>
 
 #include "cases/cases.hpp"
 #include "samples.hpp"
@@ -108,10 +109,13 @@ class Setup {
     for (const Extents& group : sizes) {
       for (const std::uint64_t size : group) trial_.scalars.push_back(sdk::to_scalar(size));
     }
-    add(sdk::element_count(input), samples(Sample::small, primitive_.type));
+    add(sdk::element_count(input), [&](std::uint64_t k) {
+      return k % 97 == 50 ? whole(std::nan("")) : sample(Sample::small, primitive_.type, k);
+    });
     add(points_).tolerance.any_zero = true;
-    add(sdk::element_count(weights),
-        [&](std::uint64_t k) { return sample(Sample::small, primitive_.type, k + 7); });
+    add(sdk::element_count(weights), [&](std::uint64_t k) {
+      return k % 5 == 2 ? whole(0) : sample(Sample::small, primitive_.type, k + 7);
+    });
   }
 
   const Primitive& primitive_;

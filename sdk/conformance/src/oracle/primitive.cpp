@@ -72,12 +72,12 @@ void scatter(unsigned mode, Elements x, Elements y, Elements indices) {
   }
 }
 
-void convolve(const sdk::Convolution& sizes, Elements x, Elements y, Elements w) {
+void convolve(const sdk::Convolution& sizes, Elements x, Elements y, Elements w, bool skips_zeros) {
   for (std::int64_t i = 0; i < y.size(); ++i) {
     Number sum{y.type, {}};
     for (std::int64_t k = 0; k < w.size(); ++k) {
       std::int64_t at = 0;
-      bool exists = true;
+      bool exists = !skips_zeros || evaluate(Op::not_equal, w[k], Number{w.type, {}}).as<bool>();
       for (std::int64_t axis = 0, rest_i = i, rest_k = k, stride = 1; axis < AP_MAX_RANK; ++axis) {
         const std::int64_t coordinate =
             rest_i % sizes.output[axis] + sizes.origin[axis] - rest_k % sizes.weights[axis];
@@ -113,7 +113,8 @@ void run_primitive(const Primitive& primitive, const ap_arguments& arguments) {
     case sort: return conformance::sort(primitive, x, y, first);
     case scatter: return conformance::scatter(primitive.mode, x, y, operand(Primitive::extra));
     case convolve:
-      return conformance::convolve(sdk::Convolution(arguments), x, y, operand(Primitive::extra));
+      return conformance::convolve(sdk::Convolution(arguments), x, y, operand(Primitive::extra),
+                                   primitive.has(AP_CONVOLVE_SKIPS_ZEROS));
   }
 }
 

@@ -51,6 +51,7 @@ struct Primitive {
       case PrimitiveKind::sort:
         return mode <= (AP_SORT_DESCENDING | AP_SORT_ORDER) && !is_complex(type);
       case PrimitiveKind::scatter: return mode <= AP_SCATTER_DISTINCT || fold_accepts(mode, type);
+      case PrimitiveKind::convolve: return mode <= AP_CONVOLVE_SKIPS_ZEROS && is_floating(type);
       default: return mode == 0 && is_floating(type);
     }
   }
