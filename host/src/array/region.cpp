@@ -7,6 +7,7 @@
 #include "array/nodes.hpp"
 #include "array/observe.hpp"
 #include "arrayport/sdk/checked_size.hpp"
+#include "graph/bounds.hpp"
 #include "graph/record.hpp"
 #include "graph/schedule.hpp"
 
@@ -17,6 +18,21 @@ namespace {
 constexpr Extent min_joined_count = 1 << 15;
 constexpr std::size_t max_joined_pieces = 32;
 constexpr unsigned max_join_depth = 5;
+
+// So that a loop of shifts, or an array that grows, keeps few seams. If the piece is a part of an
+// array that is still held, its other parts are likely next, so that array is what is stored.
+void bound_seams(const Array& piece) {
+  graph::Node& node = node_of(piece);
+  if (node.join_depth <= max_join_depth) return;
+  if (node.kind == graph::Kind::view) {
+    graph::Node& whole = *node.input[0];
+    if (whole.holders > 0 && whole.join_depth > max_join_depth) {
+      graph::store_possible(graph_of(piece), {&whole});
+    }
+    node.join_depth = whole.join_depth;
+  }
+  if (node.join_depth > max_join_depth) compute(piece);
+}
 
 }  // namespace
 
@@ -88,8 +104,7 @@ bool is_worth_joining(const Shape& shape, std::size_t pieces) {
 Array join(std::span<const Array> pieces, Axis axis) {
   const Array& first = pieces.front();
   if (pieces.size() == 1) {
-    // So that a loop of shifts, or an array that grows, keeps few seams.
-    if (node_of(first).join_depth > max_join_depth) compute(first);
+    bound_seams(first);
     return first;
   }
   const Array before = join(pieces.first(pieces.size() / 2), axis);

@@ -63,15 +63,6 @@ Nodes readers(Graph& graph, const Predicate& is_source) {
   return held_where(graph, [&](Node& node) { return reads(node, is_source, walk); });
 }
 
-// A broadcast that no memory could hold is still of use to a reduction, and must not fail others.
-void store_possible(Graph& graph, Nodes nodes) {
-  if (nodes.empty()) return;
-  const device::Memory& memory = graph.devices.selected().memory;
-  const auto is_impossible = [&](const Node* node) { return !memory.is_possible(node->bytes()); };
-  nodes.erase(std::remove_if(nodes.begin(), nodes.end(), is_impossible), nodes.end());
-  store(graph, std::move(nodes));
-}
-
 void bound_pinned_memory(Graph& graph) {
   if (graph.pinned_bytes() <= pinned_allowance ||
       (graph.pinned_bytes() - pinned_allowance) / max_pinned_ratio <= graph.held_pending_bytes()) {
@@ -81,6 +72,14 @@ void bound_pinned_memory(Graph& graph) {
 }
 
 }  // namespace
+
+void store_possible(Graph& graph, Nodes nodes) {
+  if (nodes.empty()) return;
+  const device::Memory& memory = graph.devices.selected().memory;
+  const auto is_impossible = [&](const Node* node) { return !memory.is_possible(node->bytes()); };
+  nodes.erase(std::remove_if(nodes.begin(), nodes.end(), is_impossible), nodes.end());
+  store(graph, std::move(nodes));
+}
 
 void bound_size(Graph& graph, Node& argument) {
   if (std::max(argument.depth, argument.weight) < max_operations) return;

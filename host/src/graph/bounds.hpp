@@ -14,6 +14,10 @@ void bound_size(Graph& graph, Node& argument);
 // only they keep alive.
 void bound_holdings(Graph& graph);
 
+// Stores the nodes, except any broadcast that no memory could hold. That is still of use to a
+// reduction, and must not fail the others.
+void store_possible(Graph& graph, Nodes nodes);
+
 // Stores every held value but views of stored ones.
 void store_held(Graph& graph);
 

@@ -21,7 +21,8 @@ const Fusion* Cover::too_large() const {
 }
 
 void Cover::cut_up(Graph& graph, const Space& space, const Composer& compose) {
-  const auto most = std::min<std::size_t>(space.walk.count() / points_per_box, max_boxes);
+  const Extent points = std::max(space.walk.count(), fusions_.back().joined_count());
+  const auto most = std::min<std::size_t>(points / points_per_box, max_boxes);
   if (!try_boxes(graph, space, most, compose)) {
     try_boxes(graph, {space.walk, space.reduced_rank, false}, SIZE_MAX, compose);
   }

@@ -118,6 +118,7 @@ sdk::Value Fusion::emit_join(Node& node, Kernel::AccessId access) {
   const auto [lowest, highest] = sdk::reach(
       "join", kernel_[*along].offset, span_of(kernel_.extents()), span_of(kernel_[*along].strides));
   if (lowest < seam && seam <= highest) {
+    joined_count_ = node.count();
     const bool may_cut = may_be_cut_ || contains(roots_, &node);
     return may_cut && cut_at(kernel_[*along], seam) ? 0 : require(node);
   }

@@ -38,6 +38,8 @@ class Fusion {
   bool met_refuted() const { return met_refuted_; }
   // The boxes on either side of a seam, or nothing.
   const std::vector<Box>& halves() const { return halves_; }
+  // The elements of the join whose seam that is.
+  Extent joined_count() const { return joined_count_; }
 
   // Whether the device's limits leave room for that many more operands.
   bool fits(std::size_t more_operands) const { return fullness({}, more_operands) <= 1; }
@@ -83,6 +85,7 @@ class Fusion {
   bool may_be_cut_;
   bool is_whole_;
   std::vector<Box> halves_;
+  Extent joined_count_ = 0;
   boost::container::small_vector<Visit, 32> visits_;  // inputs before their consumers
   Nodes prerequisites_;
   Nodes roots_;

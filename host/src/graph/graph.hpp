@@ -84,14 +84,16 @@ class Kept {
   Kept(const Kept&) = delete;
   Kept& operator=(const Kept&) = delete;
   ~Kept() {
-    for (Node* node : nodes_) graph_.drop(*node);
+    while (!nodes().empty()) drop_first();
   }
 
-  const Nodes& nodes() const { return nodes_; }
+  std::span<Node* const> nodes() const { return {nodes_.data() + first_, nodes_.size() - first_}; }
+  void drop_first() { graph_.drop(*nodes_[first_++]); }
 
  private:
   Graph& graph_;
   Nodes nodes_;
+  std::size_t first_ = 0;
 };
 
 }  // namespace arrayport::graph

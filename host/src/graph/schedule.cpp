@@ -44,13 +44,15 @@ class Scheduler {
 
   void store(Nodes nodes) {
     std::sort(nodes.begin(), nodes.end(), [](Node* a, Node* b) { return a->serial < b->serial; });
-    const Kept kept(graph_, std::move(nodes));
-    for (auto first = kept.nodes().begin(), end = kept.nodes().end(); first != end; ++first) {
-      if (!is_done(*first)) store_if_number(**first);
-      while (!is_done(*first)) {
+    // Each goes once it is stored, so that the steps of a loop take turns in the same memory.
+    for (Kept kept(graph_, std::move(nodes)); !kept.nodes().empty(); kept.drop_first()) {
+      Node* first = kept.nodes().front();
+      if (!is_done(first)) store_if_number(*first);
+      while (!is_done(first)) {
         Nodes roots;
-        for (auto other = first; other != end && roots.size() < max_roots; ++other) {
-          if (!is_done(*other) && can_share_a_kernel(**first, **other)) roots.push_back(*other);
+        for (Node* other : kept.nodes()) {
+          if (roots.size() == max_roots) break;
+          if (!is_done(other) && can_share_a_kernel(*first, *other)) roots.push_back(other);
         }
         store_first(try_to_store(roots), roots);
       }

@@ -1,6 +1,7 @@
 function test_joins()
   % Large concatenations and shifts are recorded, and cut what reads them into boxes.
   run_each(@a_periodic_stencil_stores_only_its_result, @a_subscript_of_few_runs_needs_no_positions, ...
+           @a_loop_of_shifts_keeps_two_steps, @a_row_of_a_join_stores_only_itself, ...
            @what_the_pieces_share_is_computed_once, @many_seams_are_stored_first, @a_growing_array_is_right, ...
            @a_guess_is_checked_in_every_box, @a_join_keeps_its_value_through_assignments, ...
            @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree);
@@ -25,6 +26,20 @@ end
 function a_periodic_stencil_stores_only_its_result()
   laplacian = @(u) circshift(u, 1) + circshift(u, -1) + circshift(u, 1, 2) + circshift(u, -1, 2) - 4 * u;
   assert(extra_memory_of(laplacian, rand(256)), 2^19);
+end
+
+function u = smoothed(u)
+  for step = 1:20
+    u = (circshift(u, 1) + circshift(u, -1) + circshift(u, 1, 2) + circshift(u, -1, 2)) / 4;
+  end
+end
+
+function a_loop_of_shifts_keeps_two_steps()
+  assert(extra_memory_of(@smoothed, rand(256)), 2 * 2^19);
+end
+
+function a_row_of_a_join_stores_only_itself()
+  assert(extra_memory_of(@(u) 2 * circshift(u, 1, 2)(5, :), rand(256)) < 2^14);
 end
 
 function a_subscript_of_few_runs_needs_no_positions()
