@@ -6,6 +6,7 @@
 #include <optional>
 #include <thread>
 
+#include "parallel.hpp"
 #include "plan.hpp"
 #include "program/worker.hpp"
 
@@ -14,7 +15,6 @@ namespace {
 
 // The work that pays for one more thread, in a bytecode's units: several microseconds.
 constexpr std::int64_t cost_per_thread = 96 * 1024;
-constexpr std::int64_t batches_per_thread = 8;
 constexpr std::int64_t stack_alignment = 4096;
 
 int useful_threads(const Launch& launch, int available) {
@@ -51,16 +51,14 @@ void watch(Worker& worker, const std::atomic<int>& finished) {
 void run_together(Launch& launch, Context& context, int threads) {
   const std::int64_t bytes = round_up(Worker::bytes_for(launch) + 1, stack_alignment);
   const auto stacks = context.stacks.acquire(bytes * threads);
-  const std::int64_t tasks = launch.schedule.tasks();
-  const std::int64_t batch = divide_up(tasks, threads * batches_per_thread);
+  Dealer dealer(threads, launch.schedule.tasks());
   std::atomic<int> finished = 0;
 #pragma omp parallel num_threads(threads)
   {
     const int thread = omp_get_thread_num();
     Worker worker(launch, stacks.buffer->data() + thread * bytes,
                   thread == 0 ? &context.client : nullptr);
-#pragma omp for schedule(dynamic, batch) nowait
-    for (std::int64_t task = 0; task < tasks; ++task) worker.run_task(task);
+    dealer.take_tasks([&](std::int64_t task) { worker.run_task(task); });
     if (worker.streams()) context.options.kernels->finish_streaming();
     const bool is_last = ++finished == omp_get_num_threads();
     if (is_last) finish(worker, launch.schedule, context);

@@ -109,10 +109,10 @@ std::int64_t tile_lanes_for(const Bytecode& bytecode, const Schedule& schedule) 
   constexpr std::int64_t uncached_points = 1 << 20;
   constexpr std::int64_t light_cost = 32;
   constexpr std::size_t short_tile_bytes = 2048;
-  if (schedule.reduced_rank > 0 || schedule.points < uncached_points ||
-      bytecode.cost > light_cost) {
-    return bytecode.tile_lanes;
-  }
+  if (schedule.points < uncached_points) return bytecode.tile_lanes;
+  // Whatever the program, as a tile's length shapes the order of a sum.
+  if (schedule.reduced_rank > 0) return bytecode.tile_lanes / 2;
+  if (bytecode.cost > light_cost) return bytecode.tile_lanes;
   std::size_t widest = 1;
   for (const auto& use : bytecode.signature.operands) widest = std::max(widest, size_of(use.type));
   return std::min(bytecode.tile_lanes, static_cast<std::int64_t>(short_tile_bytes / widest));

@@ -14,7 +14,7 @@ using sdk::Role;
 constexpr std::int64_t min_streamed_bytes = 12 << 20;
 constexpr std::int64_t min_streamed_row_bytes = 1024;
 // A smaller input may be in the cache, and then asking for it early only costs time.
-constexpr std::int64_t min_read_ahead_bytes = 16 << 20;
+constexpr std::int64_t min_read_ahead_bytes = 8 << 20;
 constexpr unsigned trips_between_polls = 256;
 
 std::int64_t bytes_of(const sdk::OperandUse& use) {
@@ -101,9 +101,7 @@ void Worker::open_cursors(std::byte* memory) {
       cursor.length = may_change ? 0 : static_cast<std::int64_t>(buffer.size()) / bytes_of(use);
       const std::int64_t walked =
           std::min(schedule_.points * bytes_of(use), static_cast<std::int64_t>(buffer.size()));
-      // A reduction only reads, and the processor keeps up with that by itself.
-      cursor.streams =
-          cursor.lane_stride == 1 && walked >= min_read_ahead_bytes && bytecode_.folds.empty();
+      cursor.streams = cursor.lane_stride == 1 && walked >= min_read_ahead_bytes;
     } else if (use.role == Role::store && cursor.lane_stride == 1) {
       cursor.streams =
           schedule_.points * bytes_of(use) >= min_streamed_bytes &&
