@@ -15,6 +15,7 @@ constexpr std::int64_t min_streamed_bytes = 12 << 20;
 constexpr std::int64_t min_streamed_row_bytes = 1024;
 // A smaller input may be in the cache, and then asking for it early only costs time.
 constexpr std::int64_t min_read_ahead_bytes = 8 << 20;
+constexpr std::int64_t max_cached_lead_bytes = 256 << 10;
 constexpr unsigned trips_between_polls = 256;
 
 std::int64_t bytes_of(const sdk::OperandUse& use) {
@@ -101,7 +102,8 @@ void Worker::open_cursors(std::byte* memory) {
       cursor.length = may_change ? 0 : static_cast<std::int64_t>(buffer.size()) / bytes_of(use);
       const std::int64_t walked =
           std::min(schedule_.points * bytes_of(use), static_cast<std::int64_t>(buffer.size()));
-      cursor.streams = cursor.lane_stride == 1 && walked >= min_read_ahead_bytes;
+      cursor.streams =
+          cursor.lane_stride == 1 && walked >= min_read_ahead_bytes && !trails_a_load(slot);
     } else if (use.role == Role::store && cursor.lane_stride == 1) {
       cursor.streams =
           schedule_.points * bytes_of(use) >= min_streamed_bytes &&
@@ -122,6 +124,21 @@ void Worker::open_cursors(std::byte* memory) {
 bool Worker::shares_buffer(std::size_t slot, Role other_role) const {
   for (std::size_t other = 0; other < operands_.size(); ++other) {
     if (uses_[other].role == other_role && operands_[other].buffer == operands_[slot].buffer) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// Whether another load walks the same memory a little ahead, as in a stencil.
+bool Worker::trails_a_load(std::size_t slot) const {
+  const ap_operand& operand = operands_[slot];
+  for (std::size_t other = 0; other < operands_.size(); ++other) {
+    const ap_operand& leader = operands_[other];
+    const std::int64_t lead = (leader.offset - operand.offset) * bytes_of(uses_[slot]);
+    if (uses_[other].role == Role::load && leader.buffer == operand.buffer && lead > 0 &&
+        lead <= max_cached_lead_bytes &&
+        std::equal(operand.strides, operand.strides + schedule_.rank, leader.strides)) {
       return true;
     }
   }
