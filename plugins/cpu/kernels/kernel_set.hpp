@@ -8,8 +8,9 @@
 
 namespace arrayport::cpu {
 
-// A step that no instruction stands for: a plane of zeros.
-inline constexpr unsigned zero_opcode = 1U << 16U;
+// Steps that no instruction stands for.
+inline constexpr unsigned zero_opcode = 1U << 16U;       // a plane of zeros
+inline constexpr unsigned aim_opcode = zero_opcode + 1;  // puts a plane where it is to be stored
 
 // What is known of a step's two arguments. If it is `paired`, the step computes one of them itself.
 enum class Pattern : std::uint8_t { none, twice_the_same, uniform_second, paired };

@@ -38,7 +38,7 @@ struct Cursor {
   std::int64_t origin;
   std::int64_t lane_stride;
   std::int64_t row_stride;
-  std::int64_t length;  // a gather's; or how much of `data` a load may lend to a plane
+  std::int64_t length;  // a gather's; or how much of `data` may be lent to a plane
   bool streams;         // too large for the cache: stores bypass it, and loads read ahead
 };
 
@@ -64,7 +64,7 @@ using PlaneId = std::uint32_t;
 
 struct Step {
   Kernel kernel;  // null for a jump, which is taken if plane in[0] is false in every lane
-  // A load fills its inputs, unless it can lend the operand's memory. Its outputs say which it did.
+  // The outputs of a load or an aim lie in the operand's memory if they can, or else in its inputs.
   std::array<PlaneId, 4> in;
   std::array<PlaneId, 2> out;
   std::uint32_t slot;  // an operand, a scalar, or a jump's target

@@ -44,7 +44,7 @@ std::vector<std::size_t> find_last_uses(const Listing& listing) {
 class Allocation {
  public:
   struct Register {
-    std::int64_t lane_bytes;  // 0 for a load's, which only points at memory
+    std::int64_t lane_bytes;  // 0 for a load's or an aim's, which only points at memory
     bool uniform;
   };
 
@@ -64,14 +64,14 @@ class Allocation {
     for (const PlaneId plane : node.inputs()) {
       if (dies(plane) && named_[plane] == held_[plane]) release(plane);
     }
-    const bool is_load = node.form.opcode == AP_OP_LOAD;
+    const bool points = node.form.opcode == AP_OP_LOAD || node.form.opcode == aim_opcode;
     for (const PlaneId plane : node.outputs()) {
       if (named_[plane] != none) continue;
       held_[plane] = take(planes_[plane].lane_bytes);
-      named_[plane] = is_load ? add(0, false) : held_[plane];
+      named_[plane] = points ? add(0, false) : held_[plane];
     }
     Step step = renamed(node);
-    for (std::size_t k = 0; is_load && k < node.output_count; ++k) {
+    for (std::size_t k = 0; points && k < node.output_count; ++k) {
       step.in[k] = held_[node.step.out[k]];
     }
     return step;

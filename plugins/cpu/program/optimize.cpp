@@ -105,6 +105,28 @@ void fuse_pairs(Listing& listing, const KernelSet& kernels) {
   }
 }
 
+// Has the step that computes a stored value write it straight to the operand.
+void aim_at_stores(Listing& listing, const KernelSet& kernels) {
+  std::vector<const Node*> stores(listing.planes.size());
+  for (const Node& node : listing.body) {
+    if (node.kind == Kind::jump) return;
+    if (node.form.opcode == AP_OP_STORE && node.input_count == 1) stores[node.step.in[0]] = &node;
+  }
+  std::vector<Node> body;
+  for (const Node& node : listing.body) {
+    for (const PlaneId plane : node.outputs()) {
+      const Node* store = stores[plane];
+      if (store == nullptr || node.form.opcode == AP_OP_LOAD || listing.planes[plane].changes)
+        continue;
+      const Form form{aim_opcode, store->form.result};
+      body.push_back(
+          {Kind::source, form, {kernels.find(form), {}, {plane}, store->step.slot}, 0, 1, 0});
+    }
+    body.push_back(node);
+  }
+  listing.body = std::move(body);
+}
+
 }  // namespace
 
 void optimize(Listing& listing, const KernelSet& kernels) {
@@ -116,6 +138,7 @@ void optimize(Listing& listing, const KernelSet& kernels) {
   }
   fuse_pairs(listing, kernels);
   drop_unused(listing);
+  aim_at_stores(listing, kernels);
 }
 
 }  // namespace arrayport::cpu

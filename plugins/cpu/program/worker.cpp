@@ -110,6 +110,7 @@ void Worker::open_cursors(std::byte* memory) {
           schedule_.patch[schedule_.lane_axis] * bytes_of(use) >= min_streamed_row_bytes &&
           !shares_buffer(slot, Role::load);
       if (cursor.streams) aligned_store_ = &cursor;
+      if (!cursor.streams && owns_buffer(slot)) cursor.length = INT64_MAX;
     }
   }
   for (const Bytecode::Fold& fold : bytecode_.folds) {
@@ -128,6 +129,13 @@ bool Worker::shares_buffer(std::size_t slot, Role other_role) const {
     }
   }
   return false;
+}
+
+bool Worker::owns_buffer(std::size_t slot) const {
+  const auto has_it = [&](const ap_operand& other) {
+    return other.buffer == operands_[slot].buffer;
+  };
+  return std::count_if(operands_.begin(), operands_.end(), has_it) == 1;
 }
 
 // Whether another load walks the same memory a little ahead, as in a stencil.

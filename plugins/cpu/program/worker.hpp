@@ -43,6 +43,7 @@ class Worker {
  private:
   void open_cursors(std::byte* memory);
   bool shares_buffer(std::size_t slot, sdk::Role other_role) const;
+  bool owns_buffer(std::size_t slot) const;
   bool trails_a_load(std::size_t slot) const;
   void run_patch(const Schedule::Point& corner);
   void run_row(std::int64_t lanes);

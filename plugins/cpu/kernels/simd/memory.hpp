@@ -78,6 +78,15 @@ void load_operand(const Step& step, const Tile& tile) {
   unpack<T, Count>(to[0], second, from, stride, tile.lanes);
 }
 
+// Only whole blocks, since a step may fill its last one.
+template <class T>
+void aim_at_operand(const Step& step, const Tile& tile) {
+  const Cursor& cursor = tile.cursors[step.slot];
+  const bool lends = cursor.length > 0 && tile.lanes % block_lanes == 0;
+  tile.planes[step.out[0]] = {
+      lends ? first_element<T>(tile, cursor) : lanes_of<T>(tile, step.in[0]), 1};
+}
+
 // Whole cache lines bypass the cache.
 inline void stream_bytes(void* target, const void* source, std::size_t size) {
   auto* to = static_cast<std::byte*>(target);
@@ -121,7 +130,7 @@ void store_operand(const Step& step, const Tile& tile) {
     pack<T, Count>(to, cursor.lane_stride, first, second, tile.lanes);
   } else if (Count == 1 && first.stride == 1) {
     if (cursor.streams) return stream_bytes(to, first.at, size);
-    std::memmove(to, first.at, size);
+    if (to != first.at) std::memmove(to, first.at, size);
   } else if (cursor.streams) {
     alignas(cache_line) std::array<T, max_tile_lanes * Count> packed;
     pack<T, Count>(packed.data(), Known<1>{}, first, second, tile.lanes);
@@ -190,6 +199,7 @@ Kernel find_move(unsigned opcode) {
     case AP_OP_FLAG: return raise_flag;
     case AP_OP_SELECT: return each_lane<choose<T>, Logical, T, T>;
     case AP_OP_VARIABLE: return each_lane<same<T>, T>;
+    case aim_opcode: return aim_at_operand<T>;
     case zero_opcode: return each_lane<zero<T>>;
     default: return nullptr;
   }
