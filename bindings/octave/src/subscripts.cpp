@@ -34,8 +34,8 @@ Positions checked_by_octave(const octave_value& value) {
 
 // The evenly spaced runs that make up a plain row, or nothing if there are more than `most`.
 std::vector<Slice> runs_of(const octave_value& value, std::size_t most) {
-  if (!value.is_real_matrix() || value.builtin_type() != btyp_double || value.issparse() ||
-      value.ndims() != 2 || value.rows() != 1) {
+  if (value.is_range() || !value.is_real_matrix() || value.builtin_type() != btyp_double ||
+      value.issparse() || value.ndims() != 2 || value.rows() != 1) {
     return {};
   }
   const NDArray row = value.array_value();
@@ -83,9 +83,10 @@ bool lie_inside(std::span<const Slice> runs, Extent extent) {
   });
 }
 
-// Whether each subscript stands for one axis of `x`, and the result is large.
-bool picks_much_by_axes(const Array& x, const octave_value_list& values) {
-  if (x.count() < many_elements || std::cmp_not_equal(values.length(), x.shape().rank())) {
+// Whether there is one subscript, or one for each axis of `x`, and the result is large.
+bool picks_much(const Array& x, const octave_value_list& values) {
+  if (x.count() < many_elements ||
+      (values.length() != 1 && std::cmp_not_equal(values.length(), x.shape().rank()))) {
     return false;
   }
   double count = 1;
@@ -95,6 +96,13 @@ bool picks_much_by_axes(const Array& x, const octave_value_list& values) {
     count *= static_cast<double>(value.is_magic_colon() ? x.extent(axis) : value.numel());
   }
   return count >= many_elements;
+}
+
+// The axis along which `x(row)` lies: a vector's own, or else the second.
+Axis axis_of_picked(const Array& x) {
+  const auto extents = x.shape().extents();
+  const auto whole = std::find(extents.begin(), extents.end(), x.count());
+  return whole == extents.end() ? 1 : static_cast<Axis>(whole - extents.begin());
 }
 
 }  // namespace
@@ -111,15 +119,19 @@ std::vector<Subscript> to_subscripts(const octave_value_list& values) {
 // A subscript of a few runs, as in the periodic u([n, 1:n-1], :), is a concatenation of slices.
 // Those are read as fast as memory streams, and a gather is not.
 Array elements_at(const Array& x, const octave_value_list& values) {
-  std::vector<Subscript> subscripts = to_subscripts(values);
-  if (!picks_much_by_axes(x, values)) return index(x, subscripts);
+  if (!picks_much(x, values)) return index(x, to_subscripts(values));
 
+  const bool is_linear = values.length() == 1;
+  std::vector<Subscript> subscripts;
   std::vector<std::vector<Slice>> runs;
-  for (Axis axis = 0; axis < subscripts.size(); ++axis) {
-    runs.emplace_back();
-    if (!std::holds_alternative<Positions>(subscripts[axis])) continue;
-    runs[axis] = runs_of(values(static_cast<octave_idx_type>(axis)), few_runs);
-    if (runs[axis].empty() || !lie_inside(runs[axis], x.extent(axis))) return index(x, subscripts);
+  for (Axis axis = 0; std::cmp_less(axis, values.length()); ++axis) {
+    const octave_value& value = values(static_cast<octave_idx_type>(axis));
+    runs.push_back(runs_of(value, few_runs));
+    subscripts.push_back(runs[axis].empty() ? to_subscript(value) : All{});
+    if (std::holds_alternative<Positions>(subscripts[axis]) ||
+        !lie_inside(runs[axis], is_linear ? x.count() : x.extent(axis))) {
+      return index(x, to_subscripts(values));
+    }
   }
   const auto from = [&](const auto& recur, Axis axis) -> Array {
     if (axis == subscripts.size()) return index(x, subscripts);
@@ -129,7 +141,8 @@ Array elements_at(const Array& x, const octave_value_list& values) {
       subscripts[axis] = run;
       pieces.push_back(recur(recur, axis + 1));
     }
-    return concatenate(pieces, axis);
+    return pieces.size() == 1 ? pieces[0]
+                              : concatenate(pieces, is_linear ? axis_of_picked(x) : axis);
   };
   return from(from, 0);
 }

@@ -2,6 +2,7 @@ function test_joins()
   % Large concatenations and shifts are recorded, and cut what reads them into boxes.
   run_each(@a_periodic_stencil_stores_only_its_result, @a_subscript_of_few_runs_needs_no_positions, ...
            @a_loop_of_shifts_keeps_two_steps, @a_row_of_a_join_stores_only_itself, ...
+           @one_subscript_of_few_runs_keeps_its_direction, ...
            @what_the_pieces_share_is_computed_once, @many_seams_are_stored_first, @a_growing_array_is_right, ...
            @a_guess_is_checked_in_every_box, @a_join_keeps_its_value_through_assignments, ...
            @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree);
@@ -46,6 +47,18 @@ function a_subscript_of_few_runs_needs_no_positions()
   [before, after] = deal([256, 1:255], [2:256, 256]);
   assert(extra_memory_of(@(u) u(before, after) - u(:, before), rand(256)) < 2^19 + 2^14);
   assert(isempty(strfind(arrayport('explain', gpuArray(rand(256))(before, after)), 'gather')));
+end
+
+function one_subscript_of_few_runs_keeps_its_direction()
+  n = 2^17;
+  for extents = {[n, 1], [1, n], [1, 1, n], [512, 256], [64, 64, 32]}
+    x = rand(extents{1});
+    for picks = {[n, 1:n - 1], [1, 1:n, n], [n:-2:1, 1:2:n], [1:n] + 0}
+      assert(isempty(strfind(arrayport('explain', 2 * gpuArray(x)(picks{1})), 'gather')));
+      agree(@(u) u(picks{1}), x);
+    end
+    agree(@(u) u([n, 1:n - 1].'), x);
+  end
 end
 
 function what_the_pieces_share_is_computed_once()
