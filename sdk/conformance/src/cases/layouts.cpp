@@ -28,6 +28,17 @@ Case in_place_case(ElementType type) {
           }};
 }
 
+// The new value is ready before the old one has been loaded.
+Case exchange_case(ElementType type) {
+  return {path("map/exchange", type), [type](Pack& pack) {
+            const sdk::Value other = pack.load(type, Sample::first);
+            const sdk::Value after = pack.add(AP_OP_add, type, {other, other});
+            const sdk::Value before = pack.load(type, Sample::small);
+            pack.store_in_place(after);
+            pack.store(before);
+          }};
+}
+
 }  // namespace
 
 void check_layouts(Kit& kit) {
@@ -51,7 +62,7 @@ void check_layouts(Kit& kit) {
     run_packed(kit, {copy_case("copy-alone", type)},
                scenes_of({{32}, {35}, {4099}, {70001}, {36, 9}, {257, 129}}));
   }
-  run_packed(kit, {in_place_case(f32), in_place_case(i16)},
+  run_packed(kit, {in_place_case(f32), in_place_case(i16), exchange_case(i32)},
              {{Layout::contiguous, {4099}}, {Layout::reversed, {130}}, {Layout::strided, {70001}}});
 }
 
