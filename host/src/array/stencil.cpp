@@ -16,6 +16,24 @@ constexpr Extent max_stencil_terms = 9;  // with more, the primitive is faster
 // Below this, the launches for the rim cost more than a pass through memory saves.
 constexpr Extent min_stencil_outputs = 1 << 19;
 
+struct Term {
+  Extent position;  // among the weights
+  double weight;
+};
+
+template <class T>
+std::vector<Term> terms_of(const Array& weights, unsigned mode) {
+  std::vector<T> values(weights.count());
+  const auto [data, offset] = place_of(weights);
+  data.peek(static_cast<std::uint64_t>(offset) * sizeof(T),
+            std::as_writable_bytes(std::span(values)));
+  std::vector<Term> terms;
+  for (Extent k = 0; k < values.size(); ++k) {
+    if (mode != AP_CONVOLVE_SKIPS_ZEROS || values[k] != 0) terms.push_back({k, values[k]});
+  }
+  return terms;
+}
+
 struct Stencil {
   // The outputs along an axis to which every weight brings an element. There may be none.
   Run core_along(Axis axis) const {
@@ -53,35 +71,17 @@ struct Stencil {
   // In the order that the primitive adds them in.
   Array sum_of_views(const Region& region) const {
     Array sum = filled(x, type_of(x), 0);
-    for (Extent k = 0; k < weights.count(); ++k) {
-      if (!gives_term(k)) continue;
+    for (const Term& term : terms) {
       Region source = region;
-      for (Extent axis = 0, rest = k; axis < origin.size(); rest /= weights.extent(axis++)) {
+      for (Extent axis = 0, rest = term.position; axis < origin.size();
+           rest /= weights.extent(axis++)) {
         source[axis].extent = x.extent(axis);
         source[axis].first += static_cast<std::int64_t>(origin[axis] - rest % weights.extent(axis));
       }
       const Array shifted = view(x, shape_of(source), map_of(source));
-      sum = apply(Op::add, sum, apply(Op::multiply, shifted, weight_at(k)));
+      sum = apply(Op::add, sum, apply(Op::multiply, shifted, term.weight));
     }
     return stretch(sum, shape_of(region));
-  }
-
-  bool has_few_terms() const {
-    if (weights.count() > max_stencil_weights) return false;
-    Extent terms = 0;
-    for (Extent k = 0; k < weights.count(); ++k) terms += gives_term(k) ? 1 : 0;
-    return terms <= max_stencil_terms;
-  }
-
-  bool gives_term(Extent k) const { return mode != AP_CONVOLVE_SKIPS_ZEROS || weight_at(k) != 0; }
-
-  double weight_at(Extent k) const {
-    const auto [data, offset] = place_of(weights);
-    const auto peek = [&, &data = data, position = offset + k]<class T>(T value) -> double {
-      data.peek(position * sizeof value, std::as_writable_bytes(std::span(&value, 1)));
-      return value;
-    };
-    return type_of(weights) == ElementType::f32 ? peek(0.0F) : peek(0.0);
   }
 
   const Array& x;
@@ -89,13 +89,14 @@ struct Stencil {
   const Shape& shape;
   std::span<const Extent> origin;
   unsigned mode;
+  std::vector<Term> terms{};
 };
 
 }  // namespace
 
 Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
                       std::span<const Extent> origin, unsigned mode) {
-  const Stencil stencil{x, weights, shape, origin, mode};
+  Stencil stencil{x, weights, shape, origin, mode};
   Region whole;
   Extent core_count = 1;
   for (Axis axis = 0; axis < origin.size(); ++axis) {
@@ -103,9 +104,12 @@ Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
     core_count *= stencil.core_along(axis).count;
   }
   if (!graph_of(x).devices.is_cpu_selected() || is_complex(x) || core_count < min_stencil_outputs ||
-      !stencil.has_few_terms()) {
-    return convolve(x, weights, shape, origin, mode);
+      weights.count() > max_stencil_weights) {
+    return stencil.launched(whole);
   }
+  stencil.terms = type_of(weights) == ElementType::f32 ? terms_of<float>(weights, mode)
+                                                       : terms_of<double>(weights, mode);
+  if (stencil.terms.size() > max_stencil_terms) return stencil.launched(whole);
   place_of(x);
   return stencil.outputs(whole, origin.size());
 }

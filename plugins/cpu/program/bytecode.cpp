@@ -142,10 +142,12 @@ void place_body(const Listing& listing, const std::vector<std::size_t>& last_use
     if (node.code) {
       pieces.push_back(allocation.place(*node.code));
       piece_steps.push_back(bytecode.body.size());
+      bytecode.body.emplace_back();
+    } else {
+      bytecode.body.push_back(allocation.place(node, [&](PlaneId plane) {
+        return last_uses[plane] == at && !listing.planes[plane].changes;
+      }));
     }
-    bytecode.body.push_back(node.code ? Step{} : allocation.place(node, [&](PlaneId plane) {
-      return last_uses[plane] == at && !listing.planes[plane].changes;
-    }));
     for (const PlaneId plane : deaths[at]) allocation.release(plane);
   }
   if (!pieces.empty()) bytecode.machine_code = assemble(pieces, kernels.vector_bytes);

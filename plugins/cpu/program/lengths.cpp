@@ -2,16 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <limits>
+
+#include "arrayport/sdk/program.hpp"
 
 namespace arrayport::cpu {
 namespace {
 
 template <class T>
 bool is_within(const ap_scalar& scalar, T reach) {
-  T value;
-  std::memcpy(&value, &scalar, sizeof value);
+  const T value = sdk::from_scalar<T>(scalar);
   return value > 1 / reach && value < reach;
 }
 

@@ -7,15 +7,6 @@ function test_evaluation()
            @fallbacks_are_counted_and_ranked, @a_seed_gives_one_stream, @draws_have_their_distributions);
 end
 
-function bytes = extra_memory_of(program)
-  wait(gpuDevice());
-  arrayport('reset-stats');
-  before = count_of('bytes_in_use');
-  result = program();
-  wait(gpuDevice());
-  bytes = count_of('peak_bytes') - before;
-end
-
 function a_chain_stores_only_its_result()
   [a, b, c] = deal(gpuArray(rand(2^20, 1)), gpuArray(rand(2^20, 1)), gpuArray(rand(2^20, 1)));
   assert(extra_memory_of(@() a + b .* c), 2^23);

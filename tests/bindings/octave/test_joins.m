@@ -13,20 +13,15 @@ function agree(program, varargin)
   assert_on_device(program(placed{:}), program(varargin{:}));
 end
 
-function bytes = extra_memory_of(program, x)
+function bytes = checked_memory_of(program, x)
   x = gpuArray(x);
-  wait(gpuDevice());
-  arrayport('reset-stats');
-  before = count_of('bytes_in_use');
-  result = program(x);
-  wait(gpuDevice());
-  bytes = count_of('peak_bytes') - before;
+  [bytes, result] = extra_memory_of(@() program(x));
   assert_on_device(result, program(gather(x)));
 end
 
 function a_periodic_stencil_stores_only_its_result()
   laplacian = @(u) circshift(u, 1) + circshift(u, -1) + circshift(u, 1, 2) + circshift(u, -1, 2) - 4 * u;
-  assert(extra_memory_of(laplacian, rand(256)), 2^19);
+  assert(checked_memory_of(laplacian, rand(256)), 2^19);
 end
 
 function u = smoothed(u)
@@ -36,16 +31,16 @@ function u = smoothed(u)
 end
 
 function a_loop_of_shifts_keeps_two_steps()
-  assert(extra_memory_of(@smoothed, rand(256)), 2 * 2^19);
+  assert(checked_memory_of(@smoothed, rand(256)), 2 * 2^19);
 end
 
 function a_row_of_a_join_stores_only_itself()
-  assert(extra_memory_of(@(u) 2 * circshift(u, 1, 2)(5, :), rand(256)) < 2^14);
+  assert(checked_memory_of(@(u) 2 * circshift(u, 1, 2)(5, :), rand(256)) < 2^14);
 end
 
 function a_subscript_of_few_runs_needs_no_positions()
   [before, after] = deal([256, 1:255], [2:256, 256]);
-  assert(extra_memory_of(@(u) u(before, after) - u(:, before), rand(256)) < 2^19 + 2^14);
+  assert(checked_memory_of(@(u) u(before, after) - u(:, before), rand(256)) < 2^19 + 2^14);
   assert(isempty(strfind(arrayport('explain', gpuArray(rand(256))(before, after)), 'gather')));
 end
 

@@ -120,12 +120,7 @@ function a_small_stencil_fuses()
     end
   end
   x = gpuArray(rand(1024));
-  wait(gpuDevice());
-  arrayport('reset-stats');
-  before = count_of('bytes_in_use');
-  edges = hypot(conv2(x, [1 0 -1], 'same'), conv2(x, [1; 0; -1], 'same'));
-  wait(gpuDevice());
-  assert(count_of('peak_bytes') - before < 1.1 * 2^23);
+  assert(extra_memory_of(@() hypot(conv2(x, [1 0 -1], 'same'), conv2(x, [1; 0; -1], 'same'))) < 1.1 * 2^23);
 end
 
 function long_convolutions_reach_both_ends()
