@@ -7,7 +7,7 @@ product_packages=(
   libboost1.81-dev libboost-json1.81-dev libcli11-dev
   libhwy-dev libxbyak-dev libopenblas-dev liblapacke-dev libfftw3-dev libdlpack-dev
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libvkfft-dev
-  octave octave-dev libopenmpi-dev
+  octave octave-dev octave-image octave-signal octave-statistics libopenmpi-dev
 )
 packaging_packages=("${product_packages[@]}" dpkg-dev)
 test_packages=(

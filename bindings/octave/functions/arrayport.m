@@ -25,10 +25,14 @@ function result = arrayport(command, x)
   %
   % None of these computes anything. With no output, the last two print.
   %
-  % 'matlab-compat' is for toolboxes that look for MATLAB before they use a GPU.
-  % For the rest of the session, ver, verLessThan, version('-release'), license
-  % and isMATLABReleaseOlderThan also know MATLAB and the Parallel Computing
-  % Toolbox, as release R2024b.
+  % 'matlab-compat' adds what MATLAB programs expect, until Octave exits:
+  %
+  %   - MATLAB's forms on plain arrays, such as sum(x, 'all') and round(x, 2)
+  %   - functions at the end of a script
+  %   - the image, signal and statistics packages, if they are installed
+  %   - contains, replace, fields, gcp and parpool
+  %   - MATLAB R2024b and the Parallel Computing Toolbox, in the answers of ver,
+  %     verLessThan, version('-release'), license and isMATLABReleaseOlderThan
   %
   % See also: gpuArray, gpuDevice.
   if nargin == 0 || ~ischar(command)
@@ -43,8 +47,7 @@ function result = arrayport(command, x)
   end
 
   if strcmp(command, 'matlab-compat')
-    warning('off', 'Octave:shadowed-function', 'local');
-    addpath(fullfile(fileparts(mfilename('fullpath')), 'matlab-compat'));
+    turn_on_matlab_compat();
   elseif strcmp(command, 'reset-stats')
     __arrayport__(command);
   elseif nargout == 0 && strcmp(command, 'explain')

@@ -10,7 +10,7 @@ function g = gpuArray(x)
   %   zeros(M, N, 'gpuArray')            also ones, eye, true, false, Inf, NaN,
   %   zeros(M, N, 'single', 'gpuArray')  rand, randn and randi
   %   zeros(M, N, 'like', G)
-  %   gpuArray.zeros(M, N)               also .colon, .linspace and .logspace
+  %   gpuArray.zeros(M, N)               also .colon, .linspace, .logspace and .speye
   %
   % Example:
   %

@@ -1,6 +1,7 @@
 function previous = gpurng(setting, generator)
   % gpurng(SEED)
   % gpurng(SEED, GENERATOR)
+  % gpurng(GENERATOR)
   % gpurng('default')
   % gpurng('shuffle')
   % S = gpurng(...)
@@ -12,7 +13,7 @@ function previous = gpurng(setting, generator)
   % The generator is always Philox, whichever GENERATOR is named. One seed gives
   % the same uniform numbers on every provider. Octave's own stream is separate.
   %
-  % See also: gpuArray, rand, randn, randi.
+  % See also: parallel.gpu.RandStream, rand, randn, randi.
   if nargout > 0 || nargin == 0
     state = __arrayport__('random-state');
     previous = struct('Type', 'philox', 'Seed', double(state(1)), 'State', state);
@@ -28,14 +29,14 @@ end
 function state = state_for(setting)
   if isstruct(setting) && isfield(setting, 'State') && numel(setting.State) == 2
     state = setting.State;
-  elseif strcmp(setting, 'default')
+  elseif ischar(setting) && ~isempty(regexpi(setting, '^(default$|philox|threefry|combRecursive$|mrg32k3a$)'))
     state = [0; 0];
-  elseif strcmp(setting, 'shuffle')
+  elseif strcmpi(setting, 'shuffle')
     state = [floor(time() * 1e6); 0];
   elseif isnumeric(setting) && isscalar(setting) && isreal(setting) && isfinite(setting) ...
          && setting >= 0 && setting == fix(setting)
     state = [uint64(setting); 0];
   else
-    error('gpurng: give a whole number from 0, ''default'', ''shuffle'' or a saved state');
+    error('gpurng: give a whole number from 0, ''default'', ''shuffle'', a generator or a saved state');
   end
 end

@@ -3,7 +3,9 @@
 #include <octave/Cell.h>
 
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
+#include "origin.hpp"
 #include "sparse.hpp"
 #include "value.hpp"
 

@@ -7,6 +7,7 @@
 #include "arrayport/index.hpp"
 #include "convert.hpp"
 #include "fallback.hpp"
+#include "sparse.hpp"
 #include "subscripts.hpp"
 #include "value.hpp"
 
@@ -53,14 +54,17 @@ octave_value GpuValue::subsref(const std::string& type, const Indices& indices) 
   if (type[0] != '(') return gather().subsref(type, indices);  // for Octave's error
   const octave_value_list& subscripts = indices.front();
   if (subscripts.empty()) return handle_of(*this).next_subsref(type, indices);
-  octave_value result =
-      attempt([&] { return wrap(elements_at(array(), subscripts)); },
-              [&](const char* reason) {
-                return fall_back({"subsref", reason}, ovl(handle_of(*this)).append(subscripts),
-                                 [](octave_value_list plain) {
-                                   return plain(0).index_op(plain.slice(1, plain.length() - 1));
-                                 })(0);
-              });
+  octave_value result = attempt(
+      [&] {
+        return sparse_ ? wrap(index(*sparse_, to_subscripts(subscripts)))
+                       : wrap(elements_at(array(), subscripts));
+      },
+      [&](const char* reason) {
+        return fall_back({"subsref", reason}, ovl(handle_of(*this)).append(subscripts),
+                         [](octave_value_list plain) {
+                           return plain(0).index_op(plain.slice(1, plain.length() - 1));
+                         })(0);
+      });
   return result.next_subsref(type, indices);
 }
 
@@ -77,7 +81,10 @@ octave_value GpuValue::subsasgn(const std::string& type, const Indices& indices,
   const octave_value_list& subscripts = indices.front();
   return attempt(
       [&] {
-        if (const Array& dense = array(); value.isnull()) {
+        if (sparse_ && !value.isnull()) {
+          arrayport::assign(*sparse_, to_subscripts(subscripts),
+                            value.issparse() ? full(to_sparse(value)) : to_array(value));
+        } else if (const Array& dense = array(); value.isnull()) {
           array_ = erase(dense, to_subscripts(subscripts));
         } else {
           arrayport::assign(array_.value(), to_subscripts(subscripts), to_array(value));

@@ -101,6 +101,12 @@ octave_value sparse_product(const octave_value& a, const octave_value& b) {
                            : matrix_product(dense_operand(a), to_sparse(b)));
 }
 
+octave_value sparse_left_divide(const octave_value& a, const octave_value& b) {
+  if (b.issparse() || b.is_diag_matrix() || b.is_perm_matrix())
+    decline("the right side is not full");
+  return wrap(solve_tridiagonal(to_sparse(a), dense_operand(b)));
+}
+
 SparseArray sparse_negate(const SparseArray& s) { return with_values(s, -s.columns().values); }
 
 }  // namespace arrayport::binding

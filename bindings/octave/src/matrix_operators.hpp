@@ -27,6 +27,7 @@ octave_value sparse_subtract(const octave_value& a, const octave_value& b);
 octave_value sparse_multiply(const octave_value& a, const octave_value& b);
 octave_value sparse_divide(const octave_value& a, const octave_value& b);
 octave_value sparse_product(const octave_value& a, const octave_value& b);
+octave_value sparse_left_divide(const octave_value& a, const octave_value& b);
 SparseArray sparse_negate(const SparseArray& s);
 
 // Whether `sparse_product` takes a pair of these kinds, in either order.

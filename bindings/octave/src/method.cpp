@@ -4,17 +4,18 @@
 #include <cmath>
 #include <map>
 
+#include <octave/oct-string.h>
+#include "arrayport/trace.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
+#include "matlab/forms.hpp"
+#include "packages.hpp"
 
 namespace arrayport::binding {
 namespace {
 
 // Far past any real rank, and small enough that a shape of this rank is cheap.
 constexpr Extent most_dimensions = 1U << 16U;
-
-bool is_word(const octave_value& value) {
-  return value.is_string() && value.ndims() == 2 && value.rows() == 1;
-}
 
 std::map<std::string_view, Method>& sparse_methods() {
   static std::map<std::string_view, Method> methods;
@@ -43,17 +44,27 @@ octave_value_list run_own(const Method& method, const octave_value_list& argumen
                  });
 }
 
+octave_value_list run_octaves(const Method& method, const char* reason,
+                              const octave_value_list& arguments, int outputs) {
+  const octave_value function = find_plain_function(method.name, arguments);
+  if (function.is_user_function() && method.answer == Answer::on_device) {
+    return call_function(function, arguments, outputs);
+  }
+  return fall_back({method.name, reason, method.answer}, arguments, outputs);
+}
+
 octave_value_list run(const Method& method, const octave_value_list& arguments, int outputs) {
+  if (is_shadowed_by_package(method.name)) {
+    return run_octaves(method, "a package has its own", arguments, outputs);
+  }
   if (method.data == Data::first && !is_gpu(arguments(0))) {
     return call_on_downloads(method.name, arguments, outputs);
   }
   return attempt([&] { return call_body(method, arguments, outputs); },
                  [&](const char* reason) {
-                   const octave_value function = find_plain_function(method.name, arguments);
-                   if (function.is_user_function() && method.answer == Answer::on_device) {
-                     return call_function(function, arguments, outputs);
-                   }
-                   return fall_back({method.name, reason, method.answer}, arguments, outputs);
+                   return call_in_either_form(method.name, arguments, outputs, [&] {
+                     return run_octaves(method, reason, arguments, outputs);
+                   });
                  });
 }
 
@@ -138,7 +149,17 @@ bool Call::is_placeholder(int position) {
   return has(position) && value(position).is_zero_by_zero() && value(position).isnumeric();
 }
 
-bool Call::option(std::string_view word) { return std::erase(unread_options_, word) > 0; }
+bool Call::option(const char* word) {
+  return std::erase_if(unread_options_, [word](const std::string& given) {
+           return octave::string::strcmpi(given, word);
+         }) > 0;
+}
+
+const octave_value_list& Call::whole() {
+  read_ = size_;
+  unread_options_.clear();
+  return arguments_;
+}
 
 Axes Call::reduced_axes(int position) {
   if (has(position)) return Axes(axes(position));
@@ -146,12 +167,26 @@ Axes Call::reduced_axes(int position) {
 }
 
 Nans Call::nans(Nans otherwise) {
-  if (option("omitnan")) return Nans::omit;
-  return option("includenan") ? Nans::include : otherwise;
+  if (option("omitnan") || option("omitmissing")) return Nans::omit;
+  return option("includenan") || option("includemissing") ? Nans::include : otherwise;
 }
 
 Results::Results(const std::vector<Array>& arrays) {
   for (const Array& array : arrays) values.append(wrap(array));
+}
+
+Method in_m_file(const char* name) {
+  return {name, [file = std::string("__gpuArray__.") + name](Call& call) {
+            Results results(call_by_name(file, call.whole(), call.outputs()));
+            if (results.values.empty()) decline("these arguments have no device form");
+            return results;
+          }};
+}
+
+Array unless(const Array& condition, const char* reason, const Array& value) {
+  if (Trace::is_symbol(condition)) return Trace::unless(condition, value);
+  if (wrap(any(condition, Axes::all())).is_true()) decline(reason);
+  return value;
 }
 
 Array sample_of(Call& call) {

@@ -5,7 +5,8 @@
 // It states only the forms that it knows. The call falls back to plain Octave if the method or the
 // host declines it, if an argument is missing, ill-formed or left unread, or if too few results
 // come back. Octave then gives either the answer or its own error. Where Octave's function is an
-// m-file, that is run on the gpuArrays instead.
+// m-file, that is run on the gpuArrays instead, and so is the m-file of a form that only MATLAB
+// has.
 #pragma once
 
 #include <octave/octave-config.h>
@@ -53,12 +54,15 @@ class Call {
   bool is_placeholder(int position);
 
   bool has_options() const { return size_ < arguments_.length(); }
-  // Whether `word` is among the options. Asking marks it as read.
-  bool option(std::string_view word);
+  // Whether `word` is among the options, in any letter case. Asking marks it as read.
+  bool option(const char* word);
   // A dimension, a vector of them or 'all'; otherwise the default.
   Axes reduced_axes(int position);
   // 'omitnan' or 'includenan'.
   Nans nans(Nans otherwise);
+
+  // Every argument, options included, which are then all read.
+  const octave_value_list& whole();
 
   bool is_fully_read() const { return read_ == size_ && unread_options_.empty(); }
 
@@ -77,6 +81,7 @@ struct Results {
   Results(const std::vector<Array>& arrays);
   Results(SparseArray sparse) : values(wrap(std::move(sparse))) {}
   Results(const octave_value& value) : values(value) {}
+  explicit Results(octave_value_list list) : values(std::move(list)) {}
 
   octave_value_list values;
 };
@@ -92,11 +97,18 @@ struct Method {
   Answer answer = Answer::on_device;  // of its fallback
 };
 
+// A method that is written in Octave's language, in +__gpuArray__. It declines by giving no result.
+Method in_m_file(const char* name);
+
 void install_methods(std::string_view group, std::initializer_list<Method> methods);
 // These take the place of the methods of their names when the first argument is sparse.
 void install_sparse_methods(std::initializer_list<Method> methods);
 // For functions that Octave lacks. They have no fallback, so what they decline is an error.
 void install_own_functions(std::string_view group, std::initializer_list<Method> methods);
+
+// `value`, but declines if `condition` is true anywhere. Inside `arrayfun`, that element gives up
+// instead.
+Array unless(const Array& condition, const char* reason, const Array& value);
 
 // The first argument of `var`, `std` or `median`. Octave 9 rewrote those, and `mean`, with other
 // rules for empty, integer and logical arrays, which are left to its own m-files.

@@ -5,12 +5,18 @@
 
 #include <string_view>
 
+#include <utility>
 #include "arrayport/devices.hpp"
 #include "catalogue.hpp"
+#include "dispatch.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
+#include "matlab/forms.hpp"
+#include "matlab/scripts.hpp"
 #include "methods/methods.hpp"
 #include "operators.hpp"
+#include "origin.hpp"
+#include "packages.hpp"
 #include "sparse.hpp"
 #include "spmd/calls.hpp"
 #include "value.hpp"
@@ -21,6 +27,7 @@ namespace {
 void install() {
   if (GpuValue::static_type_id() >= 0) return;
   lock_current_function();
+  note_binding_folder();
   GpuValue::register_type(type_table());
   install_operators(type_table());
   install_assignment_to_plain(type_table());
@@ -28,9 +35,23 @@ void install() {
   for (const auto install_group :
        {install_arrayfun, install_creation, install_elementwise, install_identity, install_order,
         install_reductions, install_scans, install_shape, install_signals, install_fourier,
-        install_linalg, install_pages, install_sparse, install_composed, install_generic}) {
+        install_linalg, install_pages, install_sparse, install_workspace, install_composed,
+        install_matlab_forms, install_generic, watch_path}) {
     install_group();
   }
+}
+
+void turn_on_matlab_compat() {
+  static bool is_on = false;
+  if (std::exchange(is_on, true)) return;
+  extend_forms_to_plain_arrays();
+  declare_functions_of_scripts();
+}
+
+// The first of `call` is the function's name.
+octave_value_list call_core(const octave_value_list& call, int outputs) {
+  return call_function(core_function(call(0).string_value()), call.slice(1, call.length() - 1),
+                       outputs);
 }
 
 octave_value number(std::uint64_t count) { return static_cast<double>(count); }
@@ -180,9 +201,13 @@ octave_value query(std::string_view name, const octave_value& x) {
   error("__arrayport__: unknown command '%s'", std::string(name).c_str());
 }
 
-octave_value_list command(std::string_view name, const octave_value& x) {
+octave_value_list command(std::string_view name, const octave_value& x, int outputs) {
   if (name == "install") {
     install();
+  } else if (name == "matlab-compat") {
+    turn_on_matlab_compat();
+  } else if (name == "call-core") {
+    return call_core(x.cell_value(), outputs);
   } else if (name == "wait") {
     runtime().wait();
   } else if (name == "reset") {
@@ -205,9 +230,10 @@ octave_value_list command(std::string_view name, const octave_value& x) {
 }  // namespace
 }  // namespace arrayport::binding
 
-DEFUN_DLD(__arrayport__, arguments, , "Internal to arrayport. See 'help arrayport'.") {
+DEFUN_DLD(__arrayport__, arguments, outputs, "Internal to arrayport. See 'help arrayport'.") {
   if (arguments.empty() || arguments.length() > 2) print_usage();
   const std::string name = arguments(0).string_value();
   const octave_value argument = arguments.length() == 2 ? arguments(1) : octave_value(Matrix());
-  return arrayport::binding::guarded([&] { return arrayport::binding::command(name, argument); });
+  return arrayport::binding::guarded(
+      [&] { return arrayport::binding::command(name, argument, outputs); });
 }

@@ -11,6 +11,7 @@
 #include "arrayport/view.hpp"
 #include "catalogue.hpp"
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "matrix_operators.hpp"
@@ -43,7 +44,7 @@ constexpr std::array binary_operators{
     BinaryOperator{octave_value::op_el_pow, "power", power},
     BinaryOperator{octave_value::op_mul, "mtimes", matrix_product, sparse_product},
     BinaryOperator{octave_value::op_div, "mrdivide", matrix_right_divide, sparse_divide},
-    BinaryOperator{octave_value::op_ldiv, "mldivide", matrix_left_divide},
+    BinaryOperator{octave_value::op_ldiv, "mldivide", matrix_left_divide, sparse_left_divide},
     BinaryOperator{octave_value::op_pow, "mpower", matrix_power},
     BinaryOperator{octave_value::op_lt, "lt", less},
     BinaryOperator{octave_value::op_le, "le", less_equal},

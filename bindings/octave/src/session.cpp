@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "interpreter.hpp"
+#include "origin.hpp"
 
 namespace arrayport::binding {
 namespace {

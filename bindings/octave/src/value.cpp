@@ -2,6 +2,7 @@
 
 #include <octave/ov-typeinfo.h>
 
+#include <sstream>
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/reduce.hpp"
@@ -58,7 +59,21 @@ std::string GpuValue::type_name() const {
 }
 
 std::string GpuValue::class_name() const {
-  return disguises == 0 ? array_class : class_of(part_type());
+  if (guise == Guise::object) return array_class;
+  return guise == Guise::plain ? class_of(part_type()) : label();
+}
+
+std::string GpuValue::label() const {
+  return std::string(array_class) + '(' + class_of(part_type()) + ')';
+}
+
+// The label follows the name, and the elements look as a plain array's do.
+bool GpuValue::print_name_tag(std::ostream& out, const std::string& name) const {
+  std::ostringstream plain_tag;
+  const bool is_on_later_lines = gather().print_name_tag(plain_tag, name);
+  std::string tag = std::move(plain_tag).str();
+  out << tag.insert(tag.rfind('=') + 1, ' ' + label());
+  return is_on_later_lines;
 }
 
 dim_vector GpuValue::dims() const { return to_dims(shape()); }

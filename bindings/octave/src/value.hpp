@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include <cstdint>
 #include "arrayport/array.hpp"
 #include "arrayport/sparse.hpp"
 
@@ -36,13 +37,22 @@ class GpuValue final : public octave_base_value {
   void replace(Array array);
   octave_value gather() const;
 
-  // While one of these lives, gpuArrays pass for the arrays inside them, which `save` needs.
+  // How gpuArrays describe themselves to Octave's compiled code.
+  enum class Guise : std::uint8_t {
+    object,    // of class gpuArray
+    plain,     // as the arrays inside them, for writing files
+    labelled,  // as objects of class "gpuArray(single)", for `whos`
+  };
+  // Sets the guise for as long as it lives.
   class Disguise {
    public:
-    Disguise() { ++disguises; }
+    explicit Disguise(Guise wanted) : before_(std::exchange(guise, wanted)) {}
     Disguise(const Disguise&) = delete;
     Disguise& operator=(const Disguise&) = delete;
-    ~Disguise() { --disguises; }
+    ~Disguise() { guise = before_; }
+
+   private:
+    Guise before_;
   };
 
   octave_base_value* clone() const override { return new GpuValue(*this); }
@@ -52,7 +62,7 @@ class GpuValue final : public octave_base_value {
   std::string class_name() const override;
 
   // An object's class takes part in dispatch, also for [a, b] and a:b.
-  bool isobject() const override { return disguises == 0; }
+  bool isobject() const override { return guise != Guise::plain; }
   bool is_defined() const override { return true; }
   bool is_constant() const override { return true; }
   bool is_matrix_type() const override { return true; }
@@ -83,6 +93,10 @@ class GpuValue final : public octave_base_value {
   bool isreal() const override { return !iscomplex(); }
   bool is_real_matrix() const override { return !iscomplex(); }
   bool is_complex_matrix() const override { return iscomplex(); }
+  bool is_real_scalar() const override {
+    return guise == Guise::plain && !sparse_ && numel() == 1 && !iscomplex();
+  }
+  bool is_bool_scalar() const override { return is_real_scalar() && islogical(); }
   bool is_true() const override;
   // `switch` asks this of a comparison.
   octave_value all(int dimension) const override { return gather().all(dimension); }
@@ -111,7 +125,9 @@ class GpuValue final : public octave_base_value {
   AP_GATHERED_WITH_FLAG(octave::idx_vector, index_vector)
   AP_GATHERED_WITH_FLAG(bool, bool_value)
   AP_GATHERED_WITH_FLAG(double, double_value)
+  AP_GATHERED_WITH_FLAG(double, scalar_value)
   AP_GATHERED_WITH_FLAG(float, float_value)
+  AP_GATHERED_WITH_FLAG(float, float_scalar_value)
   AP_GATHERED_WITH_FLAG(Complex, complex_value)
   AP_GATHERED_WITH_FLAG(FloatComplex, float_complex_value)
   AP_GATHERED_WITH_FLAG(boolMatrix, bool_matrix_value)
@@ -146,12 +162,7 @@ class GpuValue final : public octave_base_value {
   void print_raw(std::ostream& out, bool as_code) const override {
     gather().print_raw(out, as_code);
   }
-  bool print_name_tag(std::ostream& out, const std::string& name) const override {
-    return gather().print_name_tag(out, name);
-  }
-  void print_with_name(std::ostream& out, const std::string& name, bool padding) override {
-    gather().internal_rep()->print_with_name(out, name, padding);
-  }
+  bool print_name_tag(std::ostream& out, const std::string& name) const override;
   bool save_ascii(std::ostream& out) override { return gather().save_ascii(out); }
   bool save_binary(std::ostream& out, bool as_floats) override {
     return gather().save_binary(out, as_floats);
@@ -164,9 +175,11 @@ class GpuValue final : public octave_base_value {
   GpuValue() = default;
 
   bool holds(ElementType type) const { return part_type() == type; }
+  // "gpuArray(single)"
+  std::string label() const;
 
   static inline int registered_id = -1;
-  static inline int disguises = 0;
+  static inline Guise guise = Guise::object;
 
   // It has one of these two, unless it is the sample that Octave keeps of each type.
   std::optional<Array> array_;

@@ -11,5 +11,7 @@ namespace arrayport {
 AP_EXPORT Array fft(const Array& x, std::span<const Axis> axes);
 // The inverse of such a spectrum is real. Waits for the device, to learn which it is.
 AP_EXPORT Array ifft(const Array& x, std::span<const Axis> axes);
+// Takes the spectrum to be symmetric, and reads only its first half along the first of the axes.
+AP_EXPORT Array real_ifft(const Array& x, std::span<const Axis> axes);
 
 }  // namespace arrayport

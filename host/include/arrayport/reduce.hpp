@@ -70,7 +70,7 @@ AP_EXPORT Array dot(const Array& a, const Array& b, const Axes& axes = {});
 // The p-norm of floating vectors, for any p, with no overflow on the way.
 AP_EXPORT Array vector_norm(const Array& x, double p, const Axes& axes = {});
 
-enum class Accumulation : std::uint8_t { sum, minimum, maximum };
+enum class Accumulation : std::uint8_t { sum, minimum, maximum, product };
 // A column of `length`, in which each value is combined into the place that its subscript names.
 // Places that no subscript names hold `fill`. Either of the last two arrays may have one element.
 AP_EXPORT Array accumulate_at(Accumulation how, const Array& subscripts, Extent length,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "arrayport/array.hpp"
+#include "arrayport/index.hpp"
 
 namespace arrayport {
 
@@ -64,11 +65,20 @@ AP_EXPORT SparseArray ctranspose(const SparseArray& s);
 // The entries of `s` with other values, in the order of `s.columns()`.
 AP_EXPORT SparseArray with_values(const SparseArray& s, const Array& values);
 
+AP_EXPORT SparseArray reshape(const SparseArray& s, const Shape& shape);
+// These two take one subscript or two. The assignment neither grows the matrix, nor writes many
+// more elements than it has entries, rows or columns.
+AP_EXPORT SparseArray index(const SparseArray& s, std::span<const Subscript> subscripts);
+AP_EXPORT void assign(SparseArray& target, std::span<const Subscript> subscripts,
+                      const Array& value);
+
 AP_EXPORT SparseArray add(const SparseArray& a, const SparseArray& b);
 // Along axis 0 or 1.
 AP_EXPORT SparseArray sum(const SparseArray& s, Axis axis);
 // The dense factor is f64, complex_f64 or logical.
 AP_EXPORT Array matrix_product(const SparseArray& a, const Array& b);
 AP_EXPORT Array matrix_product(const Array& a, const SparseArray& b);
+// A \ B. Throws `unsupported` unless A is tridiagonal, and strictly diagonally dominant by rows.
+AP_EXPORT Array solve_tridiagonal(const SparseArray& a, const Array& b);
 
 }  // namespace arrayport

@@ -31,6 +31,8 @@ class AP_EXPORT Trace {
   // A real symbol stays real, and a complex one complex.
   static ElementType type_of(const Array& symbol);
   static bool is_symbol(const Array& x);
+  // `value`, which makes an element give up where it is used and `condition` holds.
+  static Array unless(const Array& condition, const Array& value);
 
   // Each element's own part of an array that broadcasts to the shape.
   Array element_of(const Array& x);

@@ -19,9 +19,10 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
     throw Error(ErrorCode::invalid, "accumarray: there are ", subscripts.count(),
                 " subscripts and ", values.count(), " values");
   }
-  if (how != Accumulation::sum) require_real("accumarray", values);
+  const bool is_arithmetic = how == Accumulation::sum || how == Accumulation::product;
+  if (!is_arithmetic) require_real("accumarray", values);
   require_real("accumarray", fill);
-  Array terms = how == Accumulation::sum ? floating(values) : values;
+  Array terms = is_arithmetic ? floating(values) : values;
   if (terms.count() == 1) terms = stretch(terms, subscripts.shape());
   const Array places = apply(Op::subtract, convert(subscripts, ElementType::i64), 1);
 
@@ -31,11 +32,13 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
   Array result = std::move(start).finish();
   const bool starts_from_zero = how == Accumulation::sum && known_value(fill) == 0;
   if (!starts_from_zero) {
+    const double identity = how == Accumulation::sum ? 0 : 1;
     const Array first =
-        how == Accumulation::sum ? filled(terms, type_of(terms), 0, terms.shape()) : terms;
+        is_arithmetic ? filled(terms, type_of(terms), identity, terms.shape()) : terms;
     scatter(result, AP_SCATTER_LAST, places, first);
   }
-  constexpr std::array<unsigned, 3> folds{AP_OP_FOLD_SUM, AP_OP_FOLD_MINIMUM, AP_OP_FOLD_MAXIMUM};
+  constexpr std::array<unsigned, 4> folds{AP_OP_FOLD_SUM, AP_OP_FOLD_MINIMUM, AP_OP_FOLD_MAXIMUM,
+                                          AP_OP_FOLD_PRODUCT};
   scatter(result, folds.at(static_cast<std::size_t>(how)), places, terms);
   return result;
 }

@@ -131,15 +131,14 @@ Array forward(const Array& x, std::size_t rank) {
   return is_complex(x) ? z : reshape(Mirror(x, x.shape(), rank).complete(z), x.shape());
 }
 
-Array backward(const Array& x, std::size_t rank) {
-  const Array z = convert(x, complex_type(type_of(x)));
-  const Mirror mirror(z, z.shape(), rank);
-  const bool is_real = mirror.is_symmetric(z);
-  const Array needed = is_real ? part_along(z, 0, 0, mirror.half()) : z;
+Array backward(const Array& z, std::size_t rank, bool is_real) {
+  const Array needed = is_real ? part_along(z, 0, 0, z.extent(0) / 2 + 1) : z;
   const Array signal = run_transform(transform_the_rest(needed, rank, AP_INVERSE), z.shape(), rank,
                                      AP_INVERSE | (is_real ? AP_REAL : 0));
   return signal / static_cast<double>(Shape(z.shape().extents().first(rank)).count());
 }
+
+Array as_complex(const Array& x) { return convert(x, complex_type(type_of(x))); }
 
 }  // namespace
 
@@ -150,7 +149,16 @@ Array fft(const Array& x, std::span<const Axis> axes) {
 
 Array ifft(const Array& x, std::span<const Axis> axes) {
   const Settled settled(x);
-  return with_axes_in_front(floating(x), axes, backward);
+  return with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
+    return backward(z, rank, Mirror(z, z.shape(), rank).is_symmetric(z));
+  });
+}
+
+Array real_ifft(const Array& x, std::span<const Axis> axes) {
+  const Settled settled(x);
+  return real(with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
+    return backward(z, rank, true);
+  }));
 }
 
 }  // namespace arrayport

@@ -57,6 +57,11 @@ bool Trace::is_symbol(const Array& x) {
   return node_of(x).symbolic;
 }
 
+Array Trace::unless(const Array& condition, const Array& value) {
+  const Operation operation(graph_of(value));
+  return hold(value, record_guard(graph_of(value), node_of(value), node_of(condition)));
+}
+
 Array Trace::element_of(const Array& x) {
   state_->admit(x);
   confirm(x);

@@ -10,8 +10,10 @@
 #include "catalogue.hpp"
 #include "compiler/frame.hpp"
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
+#include "origin.hpp"
 #include "value.hpp"
 
 namespace arrayport::binding {
@@ -73,8 +75,7 @@ octave_value_list follow(Compilation& compilation, octave_user_function& functio
 octave_value_list call_named(Compilation& compilation, const std::string& name,
                              const octave::symbol_scope& scope, const octave_value_list& arguments,
                              int outputs) {
-  const octave_value function =
-      octave::interpreter::the_interpreter()->get_symbol_table().find_function(name, ovl(), scope);
+  const octave_value function = interpreter().get_symbol_table().find_function(name, ovl(), scope);
   if (is_user_function(function))
     return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
 

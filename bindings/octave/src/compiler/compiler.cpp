@@ -52,7 +52,7 @@ std::vector<Array> run_on_each_element(const octave_value& function, std::span<c
       if (!is_declined(failure)) throw;
       decline(compilation.place, failure.what());
     } catch (const octave::execution_exception& failure) {
-      octave::interpreter::the_interpreter()->recover_from_exception();
+      interpreter().recover_from_exception();
       decline(compilation.place, failure.message());
     }
   }

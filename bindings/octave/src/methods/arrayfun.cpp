@@ -3,6 +3,7 @@
 #include <array>
 
 #include "compiler/compiler.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"

@@ -1,8 +1,11 @@
 // Octave's own m-files that stay on the device, because all that they call does.
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
+#include "matlab/forms.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
+#include "origin.hpp"
 
 namespace arrayport::binding {
 namespace {
@@ -11,20 +14,25 @@ void list(std::string_view group, const char* names) {
   for (const std::string& name : words(names)) catalogue().emplace(name, group);
 }
 
-// These index one argument by another, which would download if only the second were a gpuArray.
-void upload_arguments_of(const std::string& name) {
-  install_method(name, [name](const octave_value_list& arguments, int outputs) {
+enum class Plain : std::uint8_t { left, uploaded };
+
+// The method only adds MATLAB's forms. Some m-files index one argument by another, which would
+// download if only the second were a gpuArray, so their plain arguments and results are uploaded.
+void wrap_m_file(const std::string& name, Plain plain) {
+  install_method(name, [name, plain](const octave_value_list& arguments, int outputs) {
     const octave_value function = find_plain_function(name, arguments);
-    octave_value_list uploaded = arguments;
-    for (octave_idx_type k = 0; k < uploaded.length() && !is_user_function(function); ++k) {
-      if (has_device_form(uploaded(k)) && uploaded(k).numel() > 1)
-        uploaded(k) = construct(uploaded(k), 1)(0);
-    }
-    octave_value_list results = call_function(function, uploaded, outputs);
-    for (octave_idx_type k = 0; k < results.length() && !is_user_function(function); ++k) {
-      if (has_device_form(results(k))) results(k) = construct(results(k), 1)(0);
-    }
-    return results;
+    if (is_user_function(function)) return call_function(function, arguments, outputs);
+    const auto placed = [plain](octave_value_list values, octave_idx_type least) {
+      for (octave_idx_type k = 0; k < values.length() && plain == Plain::uploaded; ++k) {
+        if (has_device_form(values(k)) && values(k).numel() >= least) {
+          values(k) = construct(values(k), 1)(0);
+        }
+      }
+      return values;
+    };
+    return call_in_either_form(name, arguments, outputs, [&] {
+      return placed(call_function(function, placed(arguments, 2), outputs), 0);
+    });
   });
 }
 
@@ -34,14 +42,22 @@ void install_composed() {
   list(group::elementwise, R"(
     acosd acot acotd acoth acsc acscd acsch asec asecd asech asind atan2d atand beta betaln cosd cot
     cotd coth csc cscd csch deg2rad rad2deg reallog realpow realsqrt sec secd sech sinc sind tand)");
-  list(group::reductions, "cross meansq trapz vecnorm");
-  list(group::scans, "cumtrapz");
-  list(group::shape, "flip fliplr flipud meshgrid ndgrid repelem rot90 shiftdim");
-  list(group::order, "accumarray histc ismember sortrows unique");
-  list(group::algebra, "cond cov null orth trace");
-  list(group::signals, "conv fftconv filter2 interp1 interp2 interp3 interpn");
-  for (const std::string& name : words("histc interp1 interp2 interp3 interpn ismember repelem")) {
-    upload_arguments_of(name);
+  list(group::elementwise, "betainc bitcmp bitget");
+  list(group::reductions, "bounds corr cross meansq trapz vecnorm");
+  list(group::scans,
+       "cumtrapz movmad movmax movmean movmedian movmin movprod movstd movsum movvar");
+  list(group::shape,
+       "flip fliplr flipud hankel meshgrid ndgrid repelem rot90 shiftdim toeplitz vander");
+  list(group::order, "histc ismember sortrows unique");
+  list(group::algebra, "cond cov null ode23 ode45 orth trace");
+  list(group::signals, "conv fftconv filter2 interp1 interp2 interp3 interpn polyfit spline");
+  for (const std::string& name : words(R"(
+         hankel histc interp1 interp2 interp3 interpn ismember polyfit repelem spline toeplitz
+         vander)")) {
+    wrap_m_file(name, Plain::uploaded);
+  }
+  for (const std::string& name : words("cond conv corr cov filter2 null trapz vecnorm")) {
+    wrap_m_file(name, Plain::left);
   }
 }
 

@@ -7,7 +7,10 @@
 #include <cmath>
 #include <limits>
 
+#include <numbers>
+#include "class_name.hpp"
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
@@ -15,20 +18,16 @@
 namespace arrayport::binding {
 namespace {
 
-bool is_text(const octave_value& value, const char* text) {
-  return value.is_string() && value.rows() == 1 && value.string_value() == text;
-}
-
 // Whether the call ends with 'gpuArray' or with 'like' and a gpuArray.
 bool asks_for_device(const octave_value_list& arguments) {
   const octave_idx_type last = arguments.length() - 1;
   if (last < 0) return false;
-  if (is_gpu(arguments(last))) return last > 0 && is_text(arguments(last - 1), "like");
-  return is_text(arguments(last), array_class) ||
-         (last > 0 && is_text(arguments(last - 1), array_class));
+  if (is_gpu(arguments(last))) return last > 0 && is_word(arguments(last - 1), "like");
+  return is_word(arguments(last), array_class) ||
+         (last > 0 && is_word(arguments(last - 1), array_class));
 }
 
-bool involves_device(const octave_value_list& arguments) {
+bool involves_device(const octave_value_list& arguments, int /*outputs*/) {
   return asks_for_device(arguments) || any_gpu(arguments);
 }
 
@@ -37,6 +36,7 @@ struct Request {
   const char* name;
   octave_value_list numbers;  // plain
   ElementType type;
+  bool is_like_complex = false;
 
   // The size that the numbers from `first` on give.
   Shape shape(octave_idx_type first = 0) const {
@@ -69,13 +69,17 @@ struct Request {
 Request parse(const char* name, const octave_value_list& arguments) {
   Request request{name, {}, ElementType::f64};
   octave_idx_type end = arguments.length();
-  if (end >= 2 && is_text(arguments(end - 2), "like")) {
+  if (end >= 2 && is_word(arguments(end - 2), "like")) {
     request.type = to_array(arguments(end - 1)).part_type();
+    request.is_like_complex = arguments(end - 1).iscomplex();
     end -= 2;
   }
   for (; end > 0 && arguments(end - 1).is_string(); --end) {
+    if (is_word(arguments(end - 1), array_class)) {
+      request.type = ClassName::carried_by(arguments(end - 1)).value_or(request.type);
+      continue;
+    }
     const std::string word = arguments(end - 1).string_value();
-    if (word == array_class) continue;
     const std::optional<ElementType> type = type_of_class(word);
     if (!type) error("%s: a gpuArray cannot have the class '%s'", name, word.c_str());
     request.type = *type;
@@ -104,9 +108,21 @@ Array make_eye(const Request& request) {
   return eye(runtime(), request.type, shape[0], shape[1]);
 }
 
-template <auto Draw>
+// As in MATLAB, each part of a complex number is a draw of its own.
+template <Array (*Draw)(const Request&)>
 Array make_random(const Request& request) {
-  return Draw(runtime(), request.floating_type(), request.shape());
+  const Array real_part = Draw(request);
+  return request.is_like_complex ? complex(real_part, Draw(request)) : real_part;
+}
+
+Array make_uniform(const Request& request) {
+  return uniform(runtime(), request.floating_type(), request.shape());
+}
+
+// A complex number has a variance of 1 in all.
+Array make_normal(const Request& request) {
+  const Array draws = normal(runtime(), request.floating_type(), request.shape());
+  return request.is_like_complex ? draws / std::numbers::sqrt2 : draws;
 }
 
 Array make_integers(const Request& request) {
@@ -142,21 +158,19 @@ struct Creator {
   }
 };
 
-using Limits = std::numeric_limits<double>;
-
 constexpr std::array creators{
     Creator{"zeros", make_zeros},
     Creator{"ones", make_ones},
     Creator{"false", make_logical<false>},
     Creator{"true", make_logical<true>},
-    Creator{"Inf", make_special<Limits::infinity>},
-    Creator{"inf", make_special<Limits::infinity>},
-    Creator{"NaN", make_special<Limits::quiet_NaN>},
-    Creator{"nan", make_special<Limits::quiet_NaN>},
+    Creator{"Inf", make_special<std::numeric_limits<double>::infinity>},
+    Creator{"inf", make_special<std::numeric_limits<double>::infinity>},
+    Creator{"NaN", make_special<std::numeric_limits<double>::quiet_NaN>},
+    Creator{"nan", make_special<std::numeric_limits<double>::quiet_NaN>},
     Creator{"eye", make_eye},
-    Creator{"rand", make_random<uniform>},
-    Creator{"randn", make_random<normal>},
-    Creator{"randi", make_integers},
+    Creator{"rand", make_random<make_uniform>},
+    Creator{"randn", make_random<make_normal>},
+    Creator{"randi", make_random<make_integers>},
     Creator{"randperm", make_permutation},
 };
 
@@ -167,7 +181,7 @@ octave_value_list call_static(const std::string& name, const octave_value_list& 
     if (creator.name == name) return creator(arguments);
   }
   // Their arguments are a few numbers, so Octave makes the array and it is uploaded.
-  if (name == "colon" || name == "linspace" || name == "logspace") {
+  if (name == "colon" || name == "linspace" || name == "logspace" || name == "speye") {
     return construct(call_by_name(name, gather(arguments)), 1);
   }
   error_with_id("Octave:undefined-function", "gpuArray has no static method '%s'", name.c_str());
@@ -176,19 +190,19 @@ octave_value_list call_static(const std::string& name, const octave_value_list& 
 void install_creation() {
   for (const Creator& creator : creators) {
     catalogue().emplace(creator.name, group::creation);
-    intercept(creator.name, involves_device,
-              [creator](const octave_value_list& arguments, int outputs) {
-                if (asks_for_device(arguments) && arguments(arguments.length() - 1).issparse()) {
-                  return fall_back({creator.name, "its prototype is sparse"}, arguments,
-                                   [&](const octave_value_list& plain) {
-                                     return call_intercepted(creator.name, plain, outputs);
-                                   });
-                }
-                // As in MATLAB, randperm has no other way to ask than by its arguments.
-                if (asks_for_device(arguments) || creator.make == make_permutation)
-                  return creator(arguments);
-                return call_intercepted(creator.name, gather(arguments), outputs);
-              });
+    intercept(
+        creator.name, involves_device, [creator](const octave_value_list& arguments, int outputs) {
+          if (asks_for_device(arguments) && arguments(arguments.length() - 1).issparse()) {
+            return fall_back({creator.name, "its prototype is sparse"}, arguments,
+                             [&](const octave_value_list& plain) {
+                               return call_intercepted(creator.name, plain, outputs);
+                             });
+          }
+          if (asks_for_device(arguments)) return creator(arguments);
+          // A gpuArray is only a size here, so random numbers come from Octave's own stream.
+          const octave_value_list plain = call_by_name(creator.name, gather(arguments), outputs);
+          return creator.make == make_permutation ? construct(plain, 1) : plain;
+        });
   }
 }
 

@@ -2,7 +2,12 @@
 #include <octave/lo-ieee.h>
 #include <octave/octave-config.h>
 
+#include <cfloat>
+#include <cmath>
+#include <limits>
+#include "class_name.hpp"
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
@@ -57,20 +62,45 @@ Results is_missing(Call& call) {
 // Bits that pass the width fall off. A double has 53 of them, and a single 24.
 Results shifted_bits(Call& call) {
   const Array x = call.array(0);
-  const Array count = cast(call.array(1), ElementType::f64);
+  const Array given = cast(call.array(1), ElementType::f64);
+  const Array count = unless(given != fix(given), "a count is not whole", given);
   const ElementType type = x.part_type();
   if (x.count() != 1 && count.count() != 1 && x.shape() != count.shape())
     decline("the sizes differ");
-  if (type == ElementType::logical || is_signed_integer(type))
-    decline("a signed or logical shift has no device form");
-  const int width = type == ElementType::f64   ? 53
-                    : type == ElementType::f32 ? 24
-                                               : 8 * static_cast<int>(size_of(type));
-  const Array bits = cast(x, ElementType::u64);
-  const Array distance = cast(abs(fix(count)), ElementType::u64);
-  const Array moved = select(count > 0, shift_left(bits, distance), shift_right(bits, distance));
-  const Array kept = bit_and(moved, constant(runtime(), UINT64_MAX >> (64 - width)));
-  return cast(select(distance < 64, kept, constant(runtime(), std::uint64_t{0})), type);
+  if (type == ElementType::logical) decline("a logical has no bits to shift");
+
+  const Array bits = is_floating(type) ? cast(x, ElementType::u64) : x;
+  const auto width = static_cast<double>(8 * size_of(bits.part_type()));
+  const Array distance =
+      cast(minimum(abs(count), constant(runtime(), width - 1)), bits.part_type());
+  const Array last_out =
+      shift_right(shift_right(bits, distance), ones(runtime(), bits.part_type(), {}));
+  const Array moved = select(count >= width, zeros(runtime(), bits.part_type(), {}),
+                             select(count > 0, shift_left(bits, distance),
+                                    select(count > -width, shift_right(bits, distance), last_out)));
+  if (!is_floating(type)) return moved;
+  const int digits = type == ElementType::f64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+  return cast(bit_and(moved, constant(runtime(), UINT64_MAX >> (64 - digits))), type);
+}
+
+// The distance to the next larger number. Adding a little more than half of that distance moves a
+// number by just that much (Rump, Zimmermann, Boldo and Melquiond, BIT 49, 2009). Scaling first
+// keeps the sum clear of overflow and of subnormal numbers.
+template <class T>
+Array spacing(const Array& x) {
+  using Limits = std::numeric_limits<T>;
+  const auto number = [](T value) { return constant(runtime(), value); };
+  const Array scale = select(abs(x) > 1, number(0x1p-64), number(0x1p64));
+  const Array size = abs(x) * scale;
+  const Array gap = size + size * number(Limits::epsilon() / 2 * (1 + Limits::epsilon())) - size;
+  return select(isfinite(x), maximum(gap / scale, number(Limits::denorm_min())),
+                number(Limits::quiet_NaN()));
+}
+
+Results spacing_of(Call& call) {
+  const Array x = real(call.array(0));
+  if (!call.value(0).isfloat()) decline("it is not floating");
+  return x.part_type() == ElementType::f32 ? spacing<float>(x) : spacing<double>(x);
 }
 
 Results hypot_of_all(Call& call) {
@@ -79,14 +109,18 @@ Results hypot_of_all(Call& call) {
   return result;
 }
 
+bool casts_to_device(const octave_value_list& arguments, int /*outputs*/) {
+  return arguments.length() == 2 && is_word(arguments(1), array_class);
+}
+
 // cast(x, class) and cast(x, 'like', prototype). The prototype decides where the result lives.
 octave_value_list cast_value(const octave_value_list& arguments, int outputs) {
-  const auto is_text = [&](const char* text) {
-    return arguments(1).is_string() && arguments(1).string_value() == text;
-  };
-  if (arguments.length() == 2 && is_text(array_class)) return arguments(0);
-  if (arguments.length() != 3 || !is_text("like")) {
-    return call_function(find_plain_function("cast", arguments), arguments, outputs);
+  if (casts_to_device(arguments, outputs)) {
+    const std::optional<ElementType> part = ClassName::carried_by(arguments(1));
+    return construct(part ? call_by_name(class_of(*part), arguments(0)) : ovl(arguments(0)), 1);
+  }
+  if (arguments.length() != 3 || !is_word(arguments(1), "like")) {
+    return call_intercepted("cast", arguments, outputs);
   }
   const octave_value& prototype = arguments(2);
   octave_value x = arguments(0).is_string() ? arguments(0).array_value(true) : arguments(0);
@@ -107,6 +141,7 @@ void install_casts() {
                                           }}});
   }
   install_method("cast", cast_value);
+  intercept("cast", casts_to_device, cast_value);
   catalogue().emplace("cast", group::elementwise);
 }
 
@@ -125,12 +160,15 @@ void install_table() {
 
 void install_elementwise() {
   install_methods(group::elementwise, {
+                                          in_m_file("__betainc_lentz__"),
                                           {"angle", unary<arg>},
                                           {"bitand", bitwise<bit_and>},
                                           {"bitor", bitwise<bit_or>},
                                           {"bitxor", bitwise<bit_xor>},
+                                          in_m_file("bitset"),
                                           {"bitshift", shifted_bits},
                                           {"complex", make_complex},
+                                          {"eps", spacing_of},
                                           {"full", [](Call& call) { return call.value(0); }},
                                           {"gammaln", unary<lgamma>},
                                           {"hypot", hypot_of_all},

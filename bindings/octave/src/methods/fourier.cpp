@@ -14,12 +14,11 @@ using Transform = Array (*)(const Array&, std::span<const Axis>);
 
 template <Transform Run>
 Array transform(Call& call, const Array& x, const Shape& shape, std::span<const Axis> axes) {
-  Array result = Run(shape == x.shape() ? x : resize(x, shape), axes);
-  if (Run != ifft) return result;
-  // MATLAB's options. Rounding apart, the first says that the result is real.
-  if (call.option("symmetric")) return real(result);
-  call.option("nonsymmetric");
-  return result;
+  const Array padded = shape == x.shape() ? x : resize(x, shape);
+  if (Run == ifft && !call.option("nonsymmetric") && call.option("symmetric")) {
+    return real_ifft(padded, axes);
+  }
+  return Run(padded, axes);
 }
 
 // Octave's rule for transforms over several dimensions.

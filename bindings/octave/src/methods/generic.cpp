@@ -8,9 +8,11 @@
 #include <set>
 
 #include "catalogue.hpp"
+#include "dispatch.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "methods/methods.hpp"
+#include "origin.hpp"
 #include "value.hpp"
 
 namespace arrayport::binding {
@@ -20,7 +22,7 @@ using Names = std::vector<std::string>;
 
 // These pass a value on, or ask only what it answers without its elements.
 constexpr const char* untouched = R"(
-  assignin cell2struct cellfun feval onCleanup struct subsasgn subsref
+  assignin cell2struct cellfun display feval onCleanup struct subsasgn subsref
   columns end length ndims numel numfields rows size size_equal sizeof typeinfo
   is_dq_string is_function_handle is_sq_string isbool iscell iscellstr ischar iscolumn iscomplex
   isempty isfield isfloat isinteger isjava islogical ismatrix isnull isnumeric isreal isrow
@@ -29,10 +31,10 @@ constexpr const char* untouched = R"(
 
 // Display, files, graphics, conditions and sizes.
 constexpr const char* downloads = R"(
-  disp display error fdisp fprintf fputs fwrite jsonencode printf puts sprintf warning
+  audiowrite disp error fdisp fprintf fputs fwrite printf puts sprintf warning
   char int2str num2hex num2str rat rats strvcat assert
   get ishghandle set colormap image imagesc imshow imwrite
-  cell e flintmax i I intmax intmin j J NA pause pi realmax realmin)";
+  cell e i I j J NA pause pi)";
 constexpr const char* download_folders = "audio gui io plot strings time";
 
 // Questions, whose answers programs use as plain values.
@@ -76,7 +78,7 @@ octave_value_list builtin(const octave_value_list& arguments, int outputs) {
   return fall_back({name, "it was called through builtin"}, arguments, run);
 }
 
-bool names_a_method(const octave_value_list& arguments) {
+bool names_a_method(const octave_value_list& arguments, int /*outputs*/) {
   if (arguments.length() < 2 || !arguments(0).is_string()) return false;
   const std::string name = function_name(arguments(0));
   if (name.empty() || !has_method(name)) return false;

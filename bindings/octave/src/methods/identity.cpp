@@ -1,8 +1,11 @@
 // What a gpuArray is, and getting its value back.
+#include "class_name.hpp"
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
+#include "origin.hpp"
 #include "sparse.hpp"
 
 namespace arrayport::binding {
@@ -13,22 +16,23 @@ octave_value underlying_class(Call& call) {
   return class_of(gpu != nullptr ? gpu->part_type() : call.array(0).part_type());
 }
 
-// Octave's own m-files pick tolerances and result types by class, so they see the array inside.
+// Library code picks tolerances and result types by class, so it sees the array inside.
 octave_value class_name(Call& call) {
-  const octave_value inside = underlying_class(call);
-  return caller_is_core() ? inside : array_class;
+  const GpuValue* gpu = as_gpu(call.value(0));
+  if (gpu == nullptr || caller_is_library()) return underlying_class(call);
+  return {new ClassName(gpu->part_type())};
 }
 
 octave_value_list isa(const octave_value_list& arguments, int outputs) {
   const octave_value plain_isa = find_plain_function("isa", arguments);
   octave_value_list answer = call_function(plain_isa, arguments, outputs);
-  if (!caller_is_core()) return answer;
-  const GpuValue::Disguise disguise;
+  if (!caller_is_library()) return answer;
+  const GpuValue::Disguise disguise(GpuValue::Guise::plain);
   return octave::binary_op(octave_value::op_el_or, answer(0),
                            call_function(plain_isa, arguments, outputs)(0));
 }
 
-octave_value is_object(Call& call) { return is_gpu(call.value(0)) && !caller_is_core(); }
+octave_value is_object(Call& call) { return is_gpu(call.value(0)) && !caller_is_library(); }
 
 octave_value are_equal(Call& call) {
   const Array first = call.array(0);
@@ -42,11 +46,6 @@ octave_value are_equal(Call& call) {
 }
 
 octave_value count_nonzero(Call& call) { return to_plain(sum(call.array(0) != 0, Axes::all())); }
-
-octave_value_list save(const octave_value_list& arguments, int outputs) {
-  const GpuValue::Disguise disguise;
-  return call_intercepted("save", arguments, outputs);
-}
 
 }  // namespace
 
@@ -75,8 +74,6 @@ void install_identity() {
                                     });
   install_method("isa", isa);
   install_method("gather", [](const octave_value_list& values, int) { return gather(values); });
-  intercept(
-      "save", [](const octave_value_list&) { return true; }, save);
 }
 
 }  // namespace arrayport::binding

@@ -74,6 +74,15 @@ Results cholesky_factor(Call& call) {
           constant(runtime(), static_cast<double>(failed_at))};
 }
 
+Results inverse_by_cholesky(Call& call) {
+  const Array a = call.array(0);
+  if (a.count() == 0) return no_matrix();
+  const auto [upper, failed_at] = cholesky(a);
+  if (failed_at > 0) decline("the matrix is not positive definite");
+  const Array half = inverse(upper).x;
+  return matrix_product(half, ctranspose(half));
+}
+
 // The trailing 0 that asks for economy size.
 bool has_zero_flag(Call& call) {
   const int last = call.size() - 1;
@@ -176,8 +185,10 @@ void install_linalg() {
   install_methods(group::algebra,
                   {
                       {"chol", cholesky_factor},
+                      {"cholinv", inverse_by_cholesky},
                       {"det", determinant_of},
                       {"eig", eigen_decomposition},
+                      in_m_file("eigs"),
                       {"expm", unary<matrix_exponential>},
                       {"inv", inverted},
                       {"inverse", inverted},
@@ -188,6 +199,7 @@ void install_linalg() {
                       {"rank", rank, Data::first, Answer::plain},
                       {"rcond", [](Call& call) { return condition_of(call.array(0)); }},
                       {"svd", singular_value_decomposition, Data::first},
+                      in_m_file("svds"),
                   });
 }
 

@@ -21,6 +21,7 @@ void install_reductions();
 void install_scans();
 void install_shape();
 void install_signals();
+void install_workspace();
 // After the dense methods of the same names.
 void install_sparse();
 // Covers the names that have no method yet, so it comes last.

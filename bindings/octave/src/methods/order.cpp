@@ -135,9 +135,11 @@ void install_order() {
                   {
                       {"__accumarray_max__", accumulated<Accumulation::maximum>},
                       {"__accumarray_min__", accumulated<Accumulation::minimum>},
+                      {"__accumarray_prod__", accumulated<Accumulation::product>},
                       {"__accumarray_sum__", accumulated<Accumulation::sum>},
                       {"__sort_rows_idx__",
                        [](Call& call) { return order_of_rows(call.array(0), direction(call)); }},
+                      in_m_file("accumarray"),
                       {"find", found, Data::first},
                       {"ind2sub", ind2sub},
                       {"isindex", is_index, Data::first, Answer::plain},

@@ -82,9 +82,10 @@ Results inner_product(Call& call) {
 
 Results norm(Call& call) {
   const Array x = call.array(0);
-  if (x.shape().rank() > 2 || x.count() == 0) decline("it is empty, or not a matrix");
+  if (x.count() == 0) decline("it is empty");
   if (!call.has(1) && call.option("fro")) return vector_norm(x, 2, Axes::all());
-  const bool is_infinite = !call.has(1) && (call.option("inf") || call.option("Inf"));
+  if (x.shape().rank() > 2) decline("it is not a matrix");
+  const bool is_infinite = !call.has(1) && call.option("inf");
   const double p = is_infinite ? HUGE_VAL : call.has(1) ? call.number(1) : 2;
   if (call.option("rows")) return vector_norm(x, p, 1);
   if (call.option("columns") || call.option("cols")) return vector_norm(x, p, 0);
@@ -100,6 +101,7 @@ void install_reductions() {
   install_methods(group::reductions, {
                                          {"all", reduction<all>, Data::first},
                                          {"any", reduction<any>, Data::first},
+                                         in_m_file("corrcoef"),
                                          {"dot", inner_product},
                                          {"max", extreme<maximum, max, max_with_index>},
                                          {"mean", average, Data::first},

@@ -4,17 +4,21 @@
 
 #include <optional>
 
+#include <algorithm>
 #include "convert.hpp"
+#include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
+#include "sparse.hpp"
 
 namespace arrayport::binding {
 namespace {
 
 // reshape(x, [m n]), reshape(x, m, n) and reshape(x, [], n).
 Results reshaped(Call& call) {
-  const Array x = call.array(0);
+  const octave_value& x = call.value(0);
+  const auto count = static_cast<Extent>(x.numel());
   std::vector<Extent> extents;
   std::optional<Axis> open;
   if (call.size() == 2) {
@@ -29,11 +33,12 @@ Results reshaped(Call& call) {
   if (extents.size() < 2) decline("the size has fewer than two dimensions");
   if (open) {
     const Extent others = Shape(extents).count();
-    extents[*open] = others == 0 ? 0 : x.count() / others;
+    extents[*open] = others == 0 ? 0 : count / others;
   }
   const Shape shape(extents);
-  if (shape.count() != x.count()) decline("the number of elements differs");
-  return reshape(x, shape);
+  if (shape.count() != count) decline("the number of elements differs");
+  if (x.issparse()) return reshape(to_sparse(x), shape);
+  return reshape(to_array(x), shape);
 }
 
 // f(x, n), f(x, [m n]) and f(x, m, n).
@@ -147,6 +152,52 @@ Results columns_in_cells(Call& call) {
   return octave_value(cells);
 }
 
+// mat2cell(x, rows, columns, ...), whose pieces are views.
+Results blocks_in_cells(Call& call) {
+  const Array x = call.array(0);
+  std::vector<std::vector<Slice>> cuts;
+  for (int k = 1; k == 1 || call.has(k) || cuts.size() < x.shape().rank(); ++k) {
+    const Extent whole = x.extent(cuts.size());
+    std::vector<Slice>& along = cuts.emplace_back();
+    Extent used = 0;
+    for (const Extent length : k == 1 || call.has(k) ? call.extents(k) : std::vector{whole}) {
+      along.push_back({static_cast<std::int64_t>(used) + 1, 1, length});
+      used += length;
+    }
+    if (used != whole) decline("the blocks do not add up to the array");
+  }
+  std::vector<Extent> counts(cuts.size());
+  std::transform(cuts.begin(), cuts.end(), counts.begin(),
+                 [](const auto& along) { return along.size(); });
+  Cell cells(to_dims(Shape(counts)));
+  for (octave_idx_type k = 0; k < cells.numel(); ++k) {
+    std::vector<Subscript> block;
+    for (std::size_t rest = k; const std::vector<Slice>& along : cuts) {
+      block.emplace_back(along[rest % along.size()]);
+      rest /= along.size();
+    }
+    cells(k) = wrap(index(x, block));
+  }
+  return octave_value(cells);
+}
+
+// cellslices(x, firsts, lasts), from which `toeplitz` and `hankel` take their columns.
+Results slices_in_cells(Call& call) {
+  const Array x = call.array(0);
+  const std::vector<Extent> firsts = call.extents(1);
+  const std::vector<Extent> lasts = call.extents(2);
+  if (firsts.size() != lasts.size()) decline("the bounds differ in number");
+  const Axis axis = call.axis_for(x, 3);
+  std::vector<Subscript> subscripts(std::max(x.shape().rank(), axis + 1));
+  Cell cells(1, static_cast<octave_idx_type>(firsts.size()));
+  for (octave_idx_type k = 0; k < cells.numel(); ++k) {
+    subscripts[axis] = Slice{static_cast<std::int64_t>(firsts[k]), 1,
+                             std::max(lasts[k] + 1, firsts[k]) - firsts[k]};
+    cells(k) = wrap(index(x, subscripts));
+  }
+  return octave_value(cells);
+}
+
 // The bounds are downloads.
 octave_value_list colon(const octave_value_list& arguments, int outputs) {
   const octave_value plain = call_on_downloads("colon", arguments, outputs)(0);
@@ -161,6 +212,7 @@ void install_shape() {
       group::shape,
       {
           {"cat", [](Call& call) { return joined(call, "cat", 1, call.axis(0)); }},
+          {"cellslices", slices_in_cells, Data::first},
           {"circshift", shifted, Data::first},
           {"diag", by_diagonal<diag>, Data::first},
           {"fftshift", centred<1>, Data::first},
@@ -170,6 +222,7 @@ void install_shape() {
            Data::first},
           {"kron", kronecker},
           {"linspace", spaced},
+          {"mat2cell", blocks_in_cells, Data::first},
           {"num2cell", columns_in_cells, Data::first},
           {"permute", [](Call& call) { return permute(call.array(0), call.axes(1)); }, Data::first},
           {"repmat", with_size<repmat>, Data::first},

@@ -20,7 +20,7 @@ bool moves_cuda_memory() { return job()->takes_cuda_memory() && has_cuda_memory(
 
 octave_value serialized(const octave_value& value) {
   std::ostringstream out;
-  const GpuValue::Disguise disguise;
+  const GpuValue::Disguise disguise(GpuValue::Guise::plain);
   if (!save_binary_data(out, value, "value", "", false, false)) {
     throw Error(ErrorCode::wrong_type, "a ", value.class_name(), " cannot be sent");
   }

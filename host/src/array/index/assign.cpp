@@ -51,13 +51,6 @@ void fit_colons(Region& region, std::span<const Subscript> subscripts, const Sha
   }
 }
 
-bool fits(const Region& region, const Shape& value) {
-  if (value.count() == 1) return true;
-  if (region.size() == 1) return region[0].count == value.count();
-  const Shape shape = shape_of(region);
-  return shape == value || without_ones(shape) == without_ones(value);
-}
-
 // The target's shape once it holds the region, whose extents are made to match.
 Shape grow(const Shape& shape, Selection& selection) {
   Region& region = selection.region;
@@ -153,6 +146,13 @@ bool is_masked_fill(const Array& target, std::span<const Subscript> subscripts,
 }
 
 }  // namespace
+
+bool fits(const Region& region, const Shape& value) {
+  if (value.count() == 1) return true;
+  if (region.size() == 1) return region[0].count == value.count();
+  const Shape shape = shape_of(region);
+  return shape == value || without_ones(shape) == without_ones(value);
+}
 
 void assign(Array& target, std::span<const Subscript> subscripts, const Array& value) {
   if (subscripts.empty()) throw Error(ErrorCode::invalid, "assign: there is no subscript");

@@ -15,6 +15,8 @@ Shape shape_of_linear(const Shape& source, const Shape& subscript) {
                                                    : subscript;
 }
 
+}  // namespace
+
 Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts,
                       const Selection& selection) {
   if (subscripts.size() > 1 || std::holds_alternative<All>(subscripts[0]))
@@ -23,8 +25,6 @@ Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts,
                                         ? Shape{1, selection.region[0].count}
                                         : selection.lists[0].positions.from_zero.shape());
 }
-
-}  // namespace
 
 Array index(const Array& x, std::span<const Subscript> subscripts) {
   if (subscripts.empty()) return x;

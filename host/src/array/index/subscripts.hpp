@@ -35,6 +35,12 @@ struct Selection {
 // `bad_subscript`.
 Selection select_from(const Array& x, std::span<const Subscript> subscripts);
 
+// The shape of x(subscripts...).
+Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts,
+                      const Selection& selection);
+// Whether a value of this shape can be assigned to the region.
+bool fits(const Region& region, const Shape& value);
+
 // Whether exactly one extent is not 1.
 bool is_vector(const Shape& shape);
 // `count` elements along the axis of a vector; otherwise a column.

@@ -1,11 +1,17 @@
 // LU, Cholesky and QR, and the determinant.
 #include <algorithm>
 
+#include <array>
+#include <complex>
+#include <numeric>
+#include <valarray>
+#include <vector>
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
 #include "arrayport/elementwise.hpp"
+#include "arrayport/index.hpp"
 #include "arrayport/linalg.hpp"
 #include "arrayport/matrix.hpp"
 #include "arrayport/reduce.hpp"
@@ -32,6 +38,44 @@ Array product_of(const Array& pivots) {
   if (!holds_anywhere(isinf(product) | (product == 0)) || !is_finite(pivots)) return product;
   const Array sizes = convert(abs(pivots), ElementType::f64);
   return convert(exp(sum(apply(Op::log, sizes), 0)), pivots.part_type()) * prod(sign(pivots), 0);
+}
+
+// Vendors' libraries have no QR with pivoting. But the order of a few columns follows from their
+// small triangular factor, and is a decision that the host can make.
+constexpr Extent few_columns = 32;
+
+// At each step, the column that is longest once those before it are projected out.
+Array pivot_order(const Array& triangle) {
+  using Number = std::complex<double>;
+  using Column = std::valarray<Number>;
+  const Extent n = triangle.extent(1);
+  const std::vector<Number> r = download<Number>(cast(triangle, ElementType::complex_f64));
+  std::vector<Column> columns;
+  for (Extent k = 0; k < n; ++k) columns.emplace_back(&r[k * n], n);
+  const auto dot = [&](std::int64_t a, std::int64_t b) {
+    return (columns[a].apply([](Number z) { return std::conj(z); }) * columns[b]).sum();
+  };
+  std::vector<std::int64_t> order(n);
+  std::iota(order.begin(), order.end(), 0);
+  for (auto next = order.begin(); next != order.end(); ++next) {
+    std::iter_swap(next, std::max_element(next, order.end(), [&](std::int64_t a, std::int64_t b) {
+                     return dot(a, a).real() < dot(b, b).real();
+                   }));
+    const Number square = dot(*next, *next);
+    for (auto later = next + 1; later != order.end() && square != 0.0; ++later) {
+      columns[*later] -= columns[*next] * (dot(*next, *later) / square);
+    }
+  }
+  return upload<std::int64_t>(triangle.runtime(), {n, 1}, order);
+}
+
+Qr qr_of_few_columns(const Array& a, FactorSize size) {
+  const Extent n = a.extent(1);
+  const Array triangle = upper_triangle(leading_block(routine::qr(a, 0).r, n, n));
+  const Array order = pivot_order(triangle / max(abs(triangle), Axes::all()));
+  Qr factors = qr(index(a, std::array<Subscript, 2>{All{}, Positions{order, n}}), size);
+  factors.order = from_one(order);
+  return factors;
 }
 
 }  // namespace
@@ -76,6 +120,7 @@ Qr qr(const Array& given, FactorSize size, Pivoting pivoting) {
     return {eye(a.runtime(), a.part_type(), m, inner), leading_block(a, inner, n), unmoved};
   }
   const bool pivots = pivoting == Pivoting::columns;
+  if (pivots && n <= std::min(m, few_columns)) return qr_of_few_columns(a, size);
   const routine::Qr packed = routine::qr(a, inner, pivots ? AP_PIVOT : 0);
   return {packed.q, upper_triangle(leading_block(packed.r, inner, n)),
           pivots ? from_one(packed.order) : unmoved};

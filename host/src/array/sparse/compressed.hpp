@@ -30,6 +30,10 @@ struct SparseInternals {
 Array column_of_entries(const CompressedColumns& columns);
 // Where each of `count` columns starts, given the i64 column of each entry.
 Array starts_of_columns(const Array& column_of_entries, Extent count);
+// The i64 column-major positions of these rows and i64 columns, in a matrix of that height.
+Array linear_positions(const Array& rows, const Array& columns, Extent height);
+// The matrix with these values at a column of rising positions.
+SparseArray from_positions(const Shape& shape, const Array& places, const Array& values);
 // The i64 order that sorts a column, stably.
 Array rising_order(const Array& keys);
 // For each element of a logical column, how many before it are true; and then how many in all.

@@ -18,12 +18,6 @@ namespace {
 
 using enum ElementType;
 
-Array linear_positions(const Array& rows, const Array& columns, Extent height) {
-  const Array first =
-      apply(Op::multiply, columns, constant(rows.runtime(), static_cast<std::int64_t>(height)));
-  return apply(Op::add, convert(rows, i64), first);
-}
-
 Array sparse_values(const Array& values) {
   if (is_integer(values)) {
     throw Error(ErrorCode::wrong_type, "sparse: the values cannot be ", type_of(values));
@@ -40,6 +34,19 @@ Array checked_subscripts(const Array& subscripts, const char* what, Extent exten
 }
 
 }  // namespace
+
+Array linear_positions(const Array& rows, const Array& columns, Extent height) {
+  const Array first =
+      apply(Op::multiply, columns, constant(rows.runtime(), static_cast<std::int64_t>(height)));
+  return apply(Op::add, convert(rows, i64), first);
+}
+
+SparseArray from_positions(const Shape& shape, const Array& places, const Array& values) {
+  const Array height = constant(places.runtime(), static_cast<std::int64_t>(shape[0]));
+  const Array rows = apply(Op::mod, places, height);
+  const Array columns = apply(Op::divide, apply(Op::subtract, places, rows), height);
+  return SparseInternals::make(shape, {starts_of_columns(columns, shape[1]), rows, values});
+}
 
 SparseArray sparse(const Shape& shape, const Triplets& triplets, Repeats repeats) {
   const Settled settled(triplets.rows, triplets.columns, triplets.values);
@@ -84,11 +91,7 @@ SparseArray sparse(const Array& x) {
   const Array values = sparse_values(x);
   const Array is_kept = is_logical(values) ? values : apply(Op::not_equal, values, 0);
   const Array places = true_positions(is_kept, {count_true(is_kept), 1});
-  const Array height = constant(x.runtime(), static_cast<std::int64_t>(x.extent(0)));
-  const Array rows = apply(Op::mod, places, height);
-  const Array columns = apply(Op::divide, apply(Op::subtract, places, rows), height);
-  return SparseInternals::make(
-      x.shape(), {starts_of_columns(columns, x.extent(1)), rows, take(values, places)});
+  return from_positions(x.shape(), places, take(values, places));
 }
 
 Array full(const SparseArray& s) {

@@ -1,11 +1,4 @@
 function varargout = call_shadowed(name, varargin)
   % Call the function of Octave's that this folder hides.
-  folder = fileparts(fileparts(mfilename('fullpath')));
-  warning('off', 'Octave:shadowed-function', 'local');
-  rmpath(folder);
-  unwind_protect
-    [varargout{1:nargout}] = feval(name, varargin{:});
-  unwind_protect_cleanup
-    addpath(folder);
-  end
+  [varargout{1:nargout}] = __arrayport__('call-core', [{name}, varargin]);
 end

@@ -1,0 +1,65 @@
+function y = moving(name, x, window, varargin)
+  % movsum, movmean and their kin, along any dimension. As in Octave, the result is double.
+  skips_nan = any(strcmp(name, {'movmax', 'movmin'}));
+  is_spread = any(strcmp(name, {'movstd', 'movvar'}));
+  nans = ifelse(skips_nan, 'omitnan includenan', 'includenan omitnan');
+  [positional, options] = __matlab__.parse_options(name, varargin, 1 + is_spread, {'nans', nans}, ...
+    struct('Endpoints', 'shrink', 'dim', [], 'nancond', 'includenan'));
+  % MATLAB's weight, 0 or 1, stands where Octave has the dimension. So a lone 1 is a dimension.
+  weight = 0;
+  if is_spread && ~isempty(positional) && (numel(positional) == 2 || isequal(positional{1}, 0))
+    [weight, positional] = deal(positional{1}, positional(2:end));
+  end
+  [x, restore] = __matlab__.as_columns(name, x, [positional, {options.dim}]{1});
+  omits_nan = any(strcmpi('omitnan', {options.nans, options.nancond}));
+
+  [values, is_outside] = windows(name, ifelse(isfloat(x), x, double(x)), gather(window), options.Endpoints);
+  has_nan = any(isnan(values) & ~is_outside, 1);
+  values(is_outside & true(1, 1, columns(x))) = NaN;
+  y = statistic(name(4:end), values, weight);
+  if ~omits_nan
+    y(has_nan) = NaN;
+  end
+  y = restore(double(reshape(y, columns(values), columns(x))));
+end
+
+function [values, is_outside] = windows(name, x, window, ends)
+  % values(:, i, j) is the window around x(i, j). A shrinking one leaves out what IS_OUTSIDE marks.
+  if ~isnumeric(window) || ~any(numel(window) == 1:2) || any(window < isscalar(window) | window ~= fix(window))
+    error('%s: the window must be a whole length, or two whole reaches, not %s', name, strtrim(disp(window)));
+  elseif isscalar(window)
+    window = floor([window, window - 1] / 2);
+  end
+  filler = NaN;
+  if isnumeric(ends) && isscalar(ends)
+    [filler, ends] = deal(ends, 'fill');
+  end
+  ends = __matlab__.one_of(name, 'Endpoints', ends, 'shrink discard fill same periodic');
+  n = rows(x);
+  centres = ifelse(strcmp(ends, 'discard'), window(1) + 1:n - window(2), 1:n);
+  places = __matlab__.placed_like(centres, x) + (-window(1):window(2)).';
+  inside = ifelse(strcmp(ends, 'periodic'), mod(places - 1, n) + 1, min(max(places, 1), n));
+  values = reshape(x(inside, :), [size(places), columns(x)]);
+  if strcmp(ends, 'fill')
+    values(places ~= inside & true(1, 1, columns(x))) = filler;
+  end
+  is_outside = places ~= inside & strcmp(ends, 'shrink');
+end
+
+function y = statistic(kind, values, weight)
+  % Over the first dimension, and without NaN.
+  switch kind
+    case {'sum', 'prod'}
+      y = __matlab__.total(kind, values, 1, 'omitnan');
+    case {'max', 'min'}
+      y = feval(kind, values, [], 1);
+    case 'mean'
+      y = __matlab__.average(kind, values, 1, 'omitnan');
+    case 'median'
+      y = __matlab__.middle(kind, values, 1, 'omitnan');
+    case {'std', 'var'}
+      y = __matlab__.spread(kind, values, weight, 1, 'omitnan');
+    case 'mad'
+      y = statistic('mean', abs(values - statistic('mean', values)));
+  end
+end

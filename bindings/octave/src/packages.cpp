@@ -1,0 +1,72 @@
+#include "packages.hpp"
+
+#include <octave/interpreter.h>
+
+#include <filesystem>
+#include <set>
+
+#include "catalogue.hpp"
+#include "dispatch.hpp"
+#include "fallback.hpp"
+#include "origin.hpp"
+
+namespace arrayport::binding {
+namespace {
+
+// The names of our methods that some package also has, whether or not it is still loaded.
+std::set<std::string, std::less<>> contested_names;
+
+void make_fallback(const std::string& name) {
+  install_method(name, [name](const octave_value_list& arguments, int outputs) {
+    return fall_back({name, "it is compiled for the host"}, arguments, outputs);
+  });
+}
+
+void adopt_folder(const std::string& folder) {
+  const Origin origin = origin_of_folder(folder);
+  if (origin == Origin::binding) return;
+  const string_vector files = interpreter().get_load_path().files(folder);
+  for (octave_idx_type k = 0; k < files.numel(); ++k) {
+    const std::filesystem::path file = files(k);
+    if (file.extension() != ".m") {
+      if (file.stem() != "__arrayport__") make_fallback(file.stem());
+    } else if (origin == Origin::package && catalogue().contains(file.stem().string())) {
+      contested_names.insert(file.stem());
+    }
+  }
+}
+
+void adopt_path() {
+  static std::set<std::string> adopted;
+  for (const std::string& folder : interpreter().get_load_path().dir_list()) {
+    if (folder == "." || adopted.insert(folder).second) adopt_folder(folder);
+  }
+  // These are the further functions of an oct-file.
+  for (const std::string& name : interpreter().autoloaded_functions()) {
+    if (!interpreter().get_evaluator().lookup_autoload(name).ends_with(".m")) make_fallback(name);
+  }
+}
+
+}  // namespace
+
+void watch_path() {
+  adopt_path();
+  for (const std::string& name : words("addpath path cd chdir")) {
+    const auto may_change_it = [](const octave_value_list& arguments, int) {
+      return !arguments.empty();
+    };
+    intercept(name, may_change_it, [name](const octave_value_list& arguments, int outputs) {
+      octave_value_list results = call_intercepted(name, arguments, outputs);
+      adopt_path();
+      return results;
+    });
+  }
+}
+
+bool is_shadowed_by_package(std::string_view name) {
+  return contested_names.contains(name) &&
+         origin_of(*find_plain_function(std::string(name), ovl()).function_value()) ==
+             Origin::package;
+}
+
+}  // namespace arrayport::binding

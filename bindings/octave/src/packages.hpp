@@ -1,0 +1,14 @@
+// Functions that come and go with Octave's path.
+#pragma once
+
+#include <string_view>
+
+namespace arrayport::binding {
+
+// Makes each oct-file and MEX file on the path a fallback, now and whenever the path changes.
+void watch_path();
+
+// Whether a package has put a function of its own in the place of Octave's.
+bool is_shadowed_by_package(std::string_view name);
+
+}  // namespace arrayport::binding

@@ -1,0 +1,16 @@
+% Starts the file that scripts/run names in PROGRAM_TO_START, as MATLAB would.
+arrayport('matlab-compat');
+addpath(fileparts(getenv('PROGRAM_TO_START')));
+if is_function_file(getenv('PROGRAM_TO_START'))
+  feval(nthargout(2, @fileparts, getenv('PROGRAM_TO_START')), argv(){:});
+else
+  source(getenv('PROGRAM_TO_START'));
+end
+
+function tf = is_function_file(file)
+  % Whether it begins with the function of its own name. Sourcing it would only define that.
+  [~, name] = fileparts(file);
+  text = fileread(file);
+  code = regexprep(text(text < 128), {'^\s*%\{\s*$.*?^\s*%\}', '[%#][^\n]*'}, '', 'lineanchors');
+  tf = isvarname(name) && ~isempty(regexp(code, ['^\s*function\s([^=(\n]*=)?\s*', name, '\>'], 'once'));
+end
