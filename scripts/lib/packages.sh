@@ -13,6 +13,7 @@ packaging_packages=("${product_packages[@]}" dpkg-dev)
 test_packages=(
   "${packaging_packages[@]}" git pkgconf
   libgtest-dev libgmock-dev libbenchmark-dev libboost-context1.81-dev oclgrind python3 python3-numpy
+  llvm-14
 )
 lint_packages=("${test_packages[@]}" clang-format-14 clang-tidy-14 shellcheck python3-venv)
 

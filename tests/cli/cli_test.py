@@ -38,6 +38,7 @@ class Check(unittest.TestCase):
             ("write-past-the-end", "map/copy-alone/u8/contiguous/35", "element 35 was overwritten"),
             ("stale-cache", "map/select-scalar/f32/reversed/37", "element"),
             ("wrapping-integers", "map/add/i8/contiguous/1037", "is 0, not -128"),
+            ("one-ulp-high", "map/sin/f64/landmarks/contiguous/5000", "not from 0 to"),
             ("wrong-status", "rule/failed-allocation", "expected status 2"),
             ("hidden-workspace", "rule/queue-order", "there is no trim/1"),
         ]:

@@ -10,9 +10,9 @@ namespace arrayport::cpu {
 namespace {
 
 template <class T>
-bool is_within(const ap_scalar& scalar, T reach) {
+bool suits_squares(const ap_scalar& scalar, T reach) {
   const T value = sdk::from_scalar<T>(scalar);
-  return value > 1 / reach && value < reach;
+  return value > 1 / reach && value < reach && std::fma(value, value, -(value * value)) == 0;
 }
 
 template <class T, bool Greatest>
@@ -28,10 +28,10 @@ void square_of_bound(const Step& step, const Tile& tile) {
 
 }  // namespace
 
-bool are_moderate(std::span<const LengthBound> bounds, const ap_scalar* scalars) {
+bool suit_squares(std::span<const LengthBound> bounds, const ap_scalar* scalars) {
   return std::all_of(bounds.begin(), bounds.end(), [&](const LengthBound& bound) {
-    return bound.type == ElementType::f32 ? is_within(scalars[bound.slot], 0x1p45F)
-                                          : is_within(scalars[bound.slot], 0x1p450);
+    return bound.type == ElementType::f32 ? suits_squares(scalars[bound.slot], 0x1p45F)
+                                          : suits_squares(scalars[bound.slot], 0x1p450);
   });
 }
 

@@ -18,9 +18,10 @@ struct LengthBound {
   ElementType type;
 };
 
-// Whether each is positive, and so far from the ends of the range that no square that underflows
-// or overflows is near it. Squares serve only then.
-bool are_moderate(std::span<const LengthBound> bounds, const ap_scalar* scalars);
+// Squares serve only if each bound is positive, and so far from the ends of the range that no
+// square that underflows or overflows is near it. A bound's own square must also be exact, for then
+// so are the squares of the sides of every triangle with that very length.
+bool suit_squares(std::span<const LengthBound> bounds, const ap_scalar* scalars);
 
 // From a uniform bound, the greatest or else the least number whose rounded root it is.
 Kernel find_square_of_bound(ElementType type, bool greatest);

@@ -77,7 +77,7 @@ class ProgramPlan final : public Plan {
 
   void run(Context& context, const ap_arguments& arguments) const override {
     check(arguments);
-    const bool needs_roots = !are_moderate(bytecode_.length_bounds, arguments.scalars);
+    const bool needs_roots = !suit_squares(bytecode_.length_bounds, arguments.scalars);
     const Bytecode& bytecode = needs_roots ? by_roots_ : bytecode_;
     const Schedule schedule = make_schedule(bytecode, arguments);
     Launch launch{bytecode, arguments, schedule};

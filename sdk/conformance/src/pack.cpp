@@ -88,9 +88,14 @@ Operand Pack::laid_out(ElementType type, bool is_output, std::size_t first_axis)
 
 sdk::Value Pack::load(ElementType type, Sample kind) {
   if (const auto known = loads_.find({type, kind}); known != loads_.end()) return known->second;
+  const sdk::Value value = load(type, [&](std::uint64_t k) { return sample(kind, type, k); });
+  return loads_[{type, kind}] = value;
+}
+
+sdk::Value Pack::load(ElementType type, const std::function<Number(std::uint64_t)>& value) {
   trial.operands.push_back(laid_out(type, false));
-  trial.operands.back().fill(trial.extents, [&](std::uint64_t k) { return sample(kind, type, k); });
-  return loads_[{type, kind}] = add(AP_OP_LOAD, type);
+  trial.operands.back().fill(trial.extents, value);
+  return add(AP_OP_LOAD, type);
 }
 
 sdk::Value Pack::scalar(const Number& value) {

@@ -44,6 +44,7 @@ class Pack {
   }
   // Cases share their inputs.
   sdk::Value load(ElementType type, Sample kind);
+  sdk::Value load(ElementType type, const std::function<Number(std::uint64_t)>& value);
   sdk::Value scalar(const Number& value);
   sdk::Value position(unsigned opcode, ElementType type, std::initializer_list<sdk::Value> args,
                       std::int64_t offset);

@@ -11,10 +11,6 @@ namespace {
 constexpr std::int64_t guard_elements = 64;
 constexpr std::byte guard_byte{0xA5};
 
-std::complex<double> widened(const Number& number) {
-  return cast(number, ElementType::complex_f64).as<std::complex<double>>();
-}
-
 bool is_close(const Number& actual, const Number& expected, const Tolerance& tolerance) {
   if (!is_floating(expected.type)) return false;
   const bool is_single = part_type(expected.type) == ElementType::f32;
@@ -33,12 +29,13 @@ bool is_close(const Number& actual, const Number& expected, const Tolerance& tol
   return agree(got.real(), wanted.real()) && agree(got.imag(), wanted.imag());
 }
 
-std::string text_of(const Number& number) {
-  std::ostringstream text;
-  text << std::setprecision(17);
-  if (number.type == ElementType::logical) return std::to_string(number.as<std::uint8_t>());
-  with_native(number.type, [&]<class T>(T) { text << +number.as<T>(); });
-  return text.str();
+std::string judgement(const Operand& operand, const Bytes& actual, std::uint64_t count) {
+  for (std::uint64_t k = 0; k < count; ++k) {
+    const std::int64_t position = operand.geometry.offset + static_cast<std::int64_t>(k);
+    std::string problem = operand.judge(k, element_at(actual.data(), operand.type, position));
+    if (!problem.empty()) return problem;
+  }
+  return "";
 }
 
 std::string difference(const Operand& operand, const Bytes& actual, const Bytes& expected) {
@@ -60,6 +57,14 @@ std::string difference(const Operand& operand, const Bytes& actual, const Bytes&
 }
 
 }  // namespace
+
+std::string text_of(const Number& number) {
+  std::ostringstream text;
+  text << std::setprecision(17);
+  if (number.type == ElementType::logical) return std::to_string(number.as<std::uint8_t>());
+  with_native(number.type, [&]<class T>(T) { text << +number.as<T>(); });
+  return text.str();
+}
 
 std::string text_of(const Extents& extents) {
   std::string text;
@@ -121,7 +126,9 @@ std::vector<std::string> Trial::run(Device& device, ap_plan* plan,
       set_element(expected[slot].data(), operands[slot].geometry.offset, *known);
     }
     const Bytes actual = device.read(buffers[slot].get(), 0, expected[slot].size());
-    problems[slot] = difference(operands[slot], actual, expected[slot]);
+    problems[slot] = operands[slot].judge
+                         ? judgement(operands[slot], actual, sdk::element_count(extents))
+                         : difference(operands[slot], actual, expected[slot]);
   }
   return problems;
 }

@@ -13,6 +13,8 @@ namespace arrayport::conformance {
 using Extents = std::vector<std::uint64_t>;
 // "33x5"
 std::string text_of(const Extents& extents);
+// With every digit.
+std::string text_of(const Number& number);
 
 // By default, the same bits. One NaN is as good as another.
 struct Tolerance {
@@ -35,6 +37,9 @@ struct Operand {
   Bytes bytes;  // empty for an operand that has only positions
   Tolerance tolerance;
   std::optional<std::size_t> shares_buffer_of;
+  // If set, this judges each element of a contiguous operand, in place of the oracle's result. It
+  // returns what is wrong with the element that has that number, if anything.
+  std::function<std::string(std::uint64_t, const Number&)> judge;
   std::optional<Number> known_result;  // of its one element, where the oracle is less accurate
 };
 

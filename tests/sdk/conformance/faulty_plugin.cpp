@@ -1,4 +1,5 @@
 // A correct provider, until its option "fault" names one thing for it to get wrong.
+#include <cmath>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,14 @@ Number wrapping(sdk::Elementwise operation, const Number& a, const Number& b) {
     return evaluate(operation, a, b);
   }
   return {a.type, {{a.bits.words[0] + b.bits.words[0], 0}}};
+}
+
+// Well within the tolerance of each function.
+Number one_ulp_high(sdk::Elementwise operation, const Number& a, const Number& b) {
+  const Number result = evaluate(operation, a, b);
+  if (operation <= sdk::Elementwise::sqrt || result.type != ElementType::f64) return result;
+  const auto value = result.as<double>();
+  return std::isnormal(value) ? Number::of(std::nextafter(value, 2 * value)) : result;
 }
 
 class FaultyDevice {
@@ -84,7 +93,10 @@ class FaultyDevice {
     if (has("stale-cache")) arguments.scalars = plan.first_scalars.data();
     run_program(
         {sizeof(ap_program), static_cast<std::uint32_t>(plan.code.size()), plan.code.data(), 0, 0},
-        arguments, has("wrapping-integers") ? wrapping : evaluate);
+        arguments,
+        has("wrapping-integers") ? wrapping
+        : has("one-ulp-high")    ? one_ulp_high
+                                 : evaluate);
     const ap_instruction& last = plan.code.back();
     if (has("write-past-the-end") && last.opcode == AP_OP_STORE && arguments.rank == 1) {
       const ap_operand& output = operands[last.slot];

@@ -92,7 +92,10 @@ inline Parts<Vector<float>> complex_quotient(Vector<float> a, Vector<float> b, V
 template <class V>
 Parts<V> complex_exp(V a, V b) {
   const V length = exp(a);
-  Parts<V> result{length * library::cos(b), length * library::sin(b)};
+  const V cosine = library::cos(b);
+  const V sine = library::sin(b);
+  Parts<V> result{length * with_true_peaks(cosine, [&] { return sine; }),
+                  length * with_true_peaks(sine, [&] { return cosine; })};
   const Mask<V> covered = (length < infinity<V>()) & (abs(b) < infinity<V>());
   redo_lanes(result, ~covered, [&](int k) { return std::exp(std::complex<Lane<V>>(a[k], b[k])); });
   return result;
@@ -120,7 +123,7 @@ template <class V>
 Parts<V> complex_log(V a, V b) {
   const V square = multiply_add(a, a, b * b);
   const Mask<V> is_near = (square > 0.5F) & (square < 2);
-  Parts<V> result{log(square), library::atan2(b, a)};
+  Parts<V> result{log(square), atan2(b, a)};
   if (any(is_near)) {
     const V larger = abs(a) > abs(b) ? abs(a) : abs(b);
     const V smaller = abs(a) > abs(b) ? b : a;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include "kernels/simd/library.hpp"
@@ -34,23 +35,24 @@ V polynomial(V x, const std::array<Lane<V>, Count>& coefficients) {
 
 namespace elementary {
 
-// Of (exp(r) - 1 - r) / r^2 in r.
-template <class T, std::size_t Count>
+// Of (exp(r) - 1 - r) / r^2 in r, without its `Skipped` lowest terms.
+template <class T, std::size_t Count, std::size_t Skipped = 0>
 inline constexpr auto exp_series = [] {
   std::array<T, Count> terms{};
   double factorial = 1;
-  for (std::size_t k = 0; k < Count; ++k) {
-    terms[Count - 1 - k] = static_cast<T>(1 / (factorial *= static_cast<double>(k + 2)));
+  for (std::size_t k = 0; k < Skipped + Count; ++k) {
+    factorial *= static_cast<double>(k + 2);
+    if (k >= Skipped) terms[Skipped + Count - 1 - k] = static_cast<T>(1 / factorial);
   }
   return terms;
 }();
 
-// Of 2 (atanh(s) - s) / s^3 in s^2.
-template <class T, std::size_t Count>
+// Of 2 (atanh(s) - s) / s^3 in s^2, likewise.
+template <class T, std::size_t Count, std::size_t Skipped = 0>
 inline constexpr auto atanh_series = [] {
   std::array<T, Count> terms{};
   for (std::size_t k = 0; k < Count; ++k) {
-    terms[Count - 1 - k] = static_cast<T>(2 / static_cast<double>(2 * k + 3));
+    terms[Count - 1 - k] = static_cast<T>(2 / static_cast<double>(2 * (Skipped + k) + 3));
   }
   return terms;
 }();
@@ -87,32 +89,61 @@ struct Exponential {
   V excess;
 };
 
-template <class V, std::size_t Terms = exp_terms<V>>
-Exponential<V> exponential(V a) {
+// The power of two that is nearest to exp(a), and its exponent.
+template <class V>
+struct PowerOfTwo {
+  V twos;
+  V scale;
+};
+
+template <class V>
+PowerOfTwo<V> nearest_power_of_two(V a) {
   const V rounded = multiply_add(a, splat(std::numbers::log2e_v<Lane<V>>), rounder<V>());
-  const V twos = rounded - rounder<V>();
-  const V r = multiply_add(twos, -ln2_tail<V>(), multiply_add(twos, -ln2_head<V>(), a));
   using Bits = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
-  return {bits_as<V>((bits_as<Bits>(rounded) << fraction_bits<V>)+bits_as<Bits>(V{} + 1)),
-          multiply_add(r * r, polynomial(r, exp_series<Lane<V>, Terms>), r)};
+  return {rounded - rounder<V>(),
+          bits_as<V>((bits_as<Bits>(rounded) << fraction_bits<V>)+bits_as<Bits>(V{} + 1))};
 }
 
-// For a positive, normal number. With its significand as 1 + f, that has the logarithm
-// 2 atanh(f / (2 + f)).
-template <class V, std::size_t Terms = atanh_terms<V>>
-V logarithm(V a) {
+template <class V, std::size_t Terms = exp_terms<V>>
+Exponential<V> exponential(V a) {
+  const auto [twos, scale] = nearest_power_of_two(a);
+  const V r = multiply_add(twos, -ln2_tail<V>(), multiply_add(twos, -ln2_head<V>(), a));
+  return {scale, multiply_add(r * r, polynomial(r, exp_series<Lane<V>, Terms>), r)};
+}
+
+// A positive, normal number is 2^twos (1 + f), where 1 + f is within a factor of sqrt(2) of 1.
+template <class V>
+struct Split {
+  V twos;
+  V f;
+};
+
+template <class V>
+Split<V> split(V a) {
   using Bits = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
   const Bits one = bits_as<Bits>(V{} + 1);
   const Bits lowest = bits_as<Bits>(splat(std::numbers::sqrt2_v<Lane<V>> / 2));
   const Bits biased = (bits_as<Bits>(a) + (one - lowest)) >> fraction_bits<V>;
-  const V f = bits_as<V>(bits_as<Bits>(a) + one - (biased << fraction_bits<V>)) - 1;
-  const V twos =
-      bits_as<V>(biased | bits_as<Bits>(rounder<V>())) - (rounder<V>() + constant<V>(127, 1023));
+  return {
+      bits_as<V>(biased | bits_as<Bits>(rounder<V>())) - (rounder<V>() + constant<V>(127, 1023)),
+      bits_as<V>(bits_as<Bits>(a) + one - (biased << fraction_bits<V>)) - 1};
+}
+
+// log(1 + f), which is 2 atanh(f / (2 + f)), plus a small term.
+template <class V, std::size_t Terms = atanh_terms<V>>
+V log_of_significand(V f, V term) {
   const V s = f / (f + 2);
   const V square = s * s;
   // 2 s is f - s f, which leaves the error of s in a small term.
   const V rest = multiply_add(square, polynomial(square, atanh_series<Lane<V>, Terms>), -f);
-  return multiply_add(twos, ln2_head<V>(), multiply_add(s, rest, twos * ln2_tail<V>()) + f);
+  return multiply_add(s, rest, term) + f;
+}
+
+// For a positive, normal number.
+template <class V, std::size_t Terms = atanh_terms<V>>
+V logarithm(V a) {
+  const auto [twos, f] = split(a);
+  return multiply_add(twos, ln2_head<V>(), log_of_significand<V, Terms>(f, twos * ln2_tail<V>()));
 }
 
 // The library's result where `is_unusual`.
@@ -143,32 +174,34 @@ V log(V a) {
   return amended(logarithm(a), ~is_positive_and_normal(a), [a] { return library::log(a); });
 }
 
+// The significand's share is small, and so is its error. That makes a power of the base give a
+// whole number.
+template <class V>
+V log2(V a) {
+  const auto [twos, f] = split(a);
+  V result = multiply_add(log_of_significand(f, V{}), splat(std::numbers::log2e_v<Lane<V>>), twos);
+  for_set_lanes(~is_positive_and_normal(a), [&](int k) { result[k] = std::log2(a[k]); });
+  return result;
+}
+
+template <class V>
+V log10(V a) {
+  const auto [twos, f] = split(a);
+  const V head = constant<V>(0x1.344p-2, 0x1.34413509f6p-2);  // of log10(2)
+  const V tail = constant<V>(0x1.3509f79fef312p-18, 0x1.9fef311f12b36p-42);
+  const V rest =
+      multiply_add(log_of_significand(f, V{}), splat(std::numbers::log10e_v<Lane<V>>), twos * tail);
+  V result = multiply_add(twos, head, rest);
+  for_set_lanes(~is_positive_and_normal(a), [&](int k) { result[k] = std::log10(a[k]); });
+  return result;
+}
+
 template <class V>
 V tanh(V a) {
-  if constexpr (!has_multiply_add) return library::tanh(a);
   const V saturated = constant<V>(10, 20);
   const auto [scale, excess] = exponential(-2 * (abs(a) > saturated ? saturated : abs(a)));
   const V less_one = multiply_add(scale, excess, scale - 1);
   return flip_sign(abs(less_one / (less_one + 2)), a);
-}
-
-inline Vector<double> power(Vector<double> a, Vector<double> b) { return library::power(a, b); }
-
-// In double precision, with series that are long enough to make exact powers exact.
-inline Vector<float> power(Vector<float> a, Vector<float> b) {
-  if constexpr (!has_multiply_add) return library::power(a, b);
-  using Wide = Vector<double>;
-  const auto half = [](Wide x, Wide y) {
-    const Wide product = y * logarithm<Wide, 6>(x);
-    const Wide limit = Wide{} + 200;
-    const auto [scale, excess] =
-        exponential<Wide, 6>(abs(product) < limit ? product : flip_sign(limit, product));
-    return multiply_add(scale, excess, scale);
-  };
-  const Vector<float> result =
-      narrow(half(widen<0>(a), widen<0>(b)), half(widen<1>(a), widen<1>(b)));
-  const auto is_usual = (a > 0) & (a < infinity<Vector<float>>()) & (abs(b) < 0x1p100F);
-  return amended(result, ~is_usual, [a, b] { return library::power(a, b); });
 }
 
 }  // namespace elementary

@@ -8,7 +8,10 @@
 
 #include "kernels/kernel_set.hpp"
 #include "kernels/simd/elementary.hpp"
+#include "kernels/simd/hypot.hpp"
+#include "kernels/simd/landmarks.hpp"
 #include "kernels/simd/loops.hpp"
+#include "kernels/simd/power.hpp"
 
 namespace arrayport::cpu::AP_SIMD {
 
@@ -19,16 +22,10 @@ V exp(V a) {
   return vanishes ? V{} : result;
 }
 
-template <class V>
-V erfc(V a) {
-  const Mask<V> stays = ~(a > constant<V>(10.1, 27.3));
-  return only(stays, library::erfc(only(stays, a)));
-}
-
-template <class V>
+template <class V, V (*Logarithm)(V) = elementary::log>
 V log(V a) {
   const Mask<V> is_zero = a == 0;
-  const V result = elementary::log(is_zero ? V{} + 1 : a);
+  const V result = Logarithm(is_zero ? V{} + 1 : a);
   return is_zero ? -infinity<V>() : result;
 }
 
@@ -37,29 +34,6 @@ V power(V a, V b) {
   const Mask<V> vanishes = (bits_as<Mask<V>>(a) == 0) & (b > 0);
   const V result = elementary::power(vanishes ? V{} + 1 : a, b);
   return vanishes ? V{} : result;
-}
-
-// Scales by a power of two where a square would leave the range. It rounds each square, as the
-// comparisons in program/lengths.hpp take it to.
-template <class V>
-V hypot(V a, V b) {
-  a = abs(a);
-  b = abs(b);
-  const V larger = a > b ? a : b;
-  if (!any((larger > constant<V>(0x1p50, 0x1p450)) | is_nan(a + b) |
-           ((larger < constant<V>(0x1p-40, 0x1p-450)) & (larger != 0)))) [[likely]] {
-    return sqrt(a * a + b * b);
-  }
-  const V up = constant<V>(0x1p90, 0x1p600);
-  const V down = constant<V>(0x1p-90, 0x1p-600);
-  const Mask<V> is_huge = larger > constant<V>(0x1p50, 0x1p450);
-  const Mask<V> is_tiny = larger < constant<V>(0x1p-40, 0x1p-450);
-  const V scale = is_huge ? down : (is_tiny ? up : V{} + 1);
-  const V unscale = is_huge ? up : (is_tiny ? down : V{} + 1);
-  const V x = a * scale;
-  const V y = b * scale;
-  const V length = sqrt(x * x + y * y) * unscale;
-  return ((a == infinity<V>()) | (b == infinity<V>())) ? infinity<V>() : length;
 }
 
 // Chebyshev fits of erfinv(x) / x as a polynomial in w - middle, where w = -log(1 - x^2) runs from
@@ -117,32 +91,39 @@ V erfcinv(V a) {
 }
 
 template <class T>
-Kernel find_library_function(unsigned opcode) {
-  using V = Vector<T>;
-  switch (opcode) {
-#define AP_KERNEL_v(name) each_vector<static_cast<V (*)(V)>(library::name), 1, T>
-#define AP_KERNEL_vv(name) each_vector<static_cast<V (*)(V, V)>(library::name), 1, T, T>
-#define AP_CASE(name, symbol, parameters) \
-  case AP_OP_##name: return AP_KERNEL_##parameters(name);
-    AP_LIBRARY_FUNCTIONS(AP_CASE)
-#undef AP_CASE
-    default: return nullptr;
-  }
-}
-
-template <class T>
 Kernel find_function(unsigned opcode) {
   using V = Vector<T>;
   switch (opcode) {
-    case AP_OP_exp: return each_vector<exp<V>, 1, T>;
-    case AP_OP_erfc: return each_vector<erfc<V>, 1, T>;
-    case AP_OP_log: return each_vector<log<V>, 1, T>;
-    case AP_OP_tanh: return each_vector<elementary::tanh<V>, 1, T>;
-    case AP_OP_power: return each_vector<power<V>, 1, T, T>;
+#define AP_UNARY(name, ...) \
+  case AP_OP_##name: return each_vector<static_cast<V (*)(V)>(__VA_ARGS__), 1, T>;
+    AP_UNARY(acos, acos<V>)
+    AP_UNARY(acosh, library::acosh)
+    AP_UNARY(asin, asin<V>)
+    AP_UNARY(asinh, library::asinh)
+    AP_UNARY(atan, atan<V>)
+    AP_UNARY(atanh, library::atanh)
+    AP_UNARY(cbrt, cbrt<V>)
+    AP_UNARY(cos, cos<V>)
+    AP_UNARY(cosh, cosh<V>)
+    AP_UNARY(erf, erf<V>)
+    AP_UNARY(erfc, erfc<V>)
+    AP_UNARY(erfcinv, erfcinv<V>)
+    AP_UNARY(erfinv, erfinv<V>)
+    AP_UNARY(exp, exp<V>)
+    AP_UNARY(expm1, expm1<V>)
+    AP_UNARY(log, log<V>)
+    AP_UNARY(log10, log<V, elementary::log10>)
+    AP_UNARY(log1p, library::log1p)
+    AP_UNARY(log2, log<V, elementary::log2>)
+    AP_UNARY(sin, sin<V>)
+    AP_UNARY(sinh, library::sinh)
+    AP_UNARY(tan, library::tan)
+    AP_UNARY(tanh, tanh<V>)
+#undef AP_UNARY
+    case AP_OP_atan2: return each_vector<atan2<V>, 1, T, T>;
     case AP_OP_hypot: return each_vector<hypot<V>, 1, T, T>;
-    case AP_OP_erfinv: return each_vector<erfinv<V>, 1, T>;
-    case AP_OP_erfcinv: return each_vector<erfcinv<V>, 1, T>;
-    default: return find_library_function<T>(opcode);
+    case AP_OP_power: return each_vector<power<V>, 1, T, T>;
+    default: return nullptr;
   }
 }
 

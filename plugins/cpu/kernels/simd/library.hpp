@@ -7,7 +7,7 @@
 
 #include "kernels/simd/vector.hpp"
 
-// X(opcode's name, C's name, parameters)
+// X(our name, C's name, parameters)
 #define AP_LIBRARY_FUNCTIONS(X) \
   X(acos, acos, v)              \
   X(acosh, acosh, v)            \
@@ -23,9 +23,7 @@
   X(exp, exp, v)                \
   X(expm1, expm1, v)            \
   X(log, log, v)                \
-  X(log10, log10, v)            \
   X(log1p, log1p, v)            \
-  X(log2, log2, v)              \
   X(sin, sin, v)                \
   X(sinh, sinh, v)              \
   X(tan, tan, v)                \

@@ -69,17 +69,11 @@ OUTLINED R log_abs_T(T a) {
 //@ log: complex scalar
 OUTLINED T log_T(T a) { return complex_R(log_abs_T(a), arg_T(a)); }
 
-//@ log2: complex scalar
-FUNCTION T log2_T(T a) {
-  const T natural = log_T(a);
-  return complex_R(natural.re / ln2_R, natural.im / ln2_R);
-}
-
-//@ log10: complex scalar
-FUNCTION T log10_T(T a) {
-  const T natural = log_T(a);
-  const R ln10 = 2.30258509299404568402;
-  return complex_R(natural.re / ln10, natural.im / ln10);
+//@ log2 log10: complex scalar
+// On the real axis it is as exact as the real form.
+OUTLINED T NAME_T(T a) {
+  const T value = scaled_T(log_T(a), NAME_R(2) / ln2_R);
+  return complex_R(a.im == 0 ? NAME_R(fabs(a.re)) : value.re, value.im);
 }
 
 //@ log1p: complex scalar

@@ -15,48 +15,102 @@ FUNCTION T divide_T(T a, T b) { return a / b; }
 //@ negate: real
 FUNCTION T negate_T(T a) { return -a; }
 
-//@ floor ceil sqrt cbrt exp expm1 log log2 log10 log1p erf erfc lgamma: real
+//@ floor ceil sqrt log log1p lgamma sinh asinh acosh atanh: real
 FUNCTION T NAME_T(T a) { return NAME(a); }
 
-//@ sin cos tan: real vector
-// In PoCL's, one huge lane spoils the others, so huge ones go separately.
-FUNCTION T NAME_T(T a) {
-  const S is_huge = fabs(a) >= (sizeof(E) == 4 ? 125.0 : 1.0e14);
-  const T usual = NAME(is_huge ? (T)0 : a);
-  if (!any_S(is_huge)) return usual;
-  return is_huge ? NAME(a) : usual;
+//@ clamped: real
+// A library's error may carry a function out of its range, and the next one out of the reals. NaN
+// stays.
+FUNCTION T clamped_T(T a, T low, T high) { return a < low ? low : a > high ? high : a; }
+
+//@ exp: real
+FUNCTION T exp_T(T a) {
+  const T value = exp(a);
+  return (value - 1.0) * a < 0.0 ? (T)1 : value;  // on the side of 1 that `a` is of 0
 }
 
-//@ sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh: real
-FUNCTION T NAME_T(T a) { return NAME(a); }
+//@ saturated: real
+// The value at `a` of an odd function that rises to `limit`, and rounds to it from `far` on.
+FUNCTION T saturated_T(T value, T a, T far, T limit) {
+  return fabs(a) >= far || fabs(value) > limit ? copysign(limit, a) : value;
+}
+
+//@ expm1: real
+FUNCTION T expm1_T(T a) { return a < by_width_T(-17.4, -37.5) ? (T)-1 : clamped_T(expm1(a), (T)-1, (T)INF); }
+
+//@ cosh: real
+FUNCTION T cosh_T(T a) { return clamped_T(cosh(a), (T)1, (T)INF); }
+
+//@ tanh: real
+FUNCTION T tanh_T(T a) { return saturated_T(tanh(a), a, by_width_T(9.02, 19.07), (T)1); }
+
+//@ erf: real
+FUNCTION T erf_T(T a) { return saturated_T(erf(a), a, by_width_T(3.92, 5.93), (T)1); }
+
+//@ erfc: real
+FUNCTION T erfc_T(T a) {
+  const T low = a < by_width_T(-3.84, -5.87) ? (T)2 : a <= 0.0 ? (T)1 : (T)0;
+  return clamped_T(erfc(a), low, a < 0.0 ? (T)2 : (T)1);
+}
+
+//@ asin: real
+FUNCTION T asin_T(T a) { return saturated_T(asin(a), a, (T)1, (T)(pi_T / 2)); }
+
+//@ acos: real
+FUNCTION T acos_T(T a) {
+  return a == -1.0 ? (T)pi_T : a == 0.0 ? (T)(pi_T / 2) : clamped_T(acos(a), (T)0, (T)pi_T);
+}
+
+//@ atan: real
+FUNCTION T atan_T(T a) {
+  const T value = fabs(a) == 1.0 ? a * (pi_T / 4) : atan(a);
+  return saturated_T(value, a, (T)(8 / epsilon_T), (T)(pi_T / 2));
+}
 
 //@ atan2: real
-FUNCTION T atan2_T(T a, T b) { return atan2(a, b); }
-
-//@ is_odd: real
-FUNCTION S is_odd_T(T a) { return a == trunc(a) && a / 2 != trunc(a / 2); }
-
-//@ lone_power: real scalar
-FUNCTION T lone_power_T(T a, T b) { return pow(a, b); }
-
-//@ power: f64 vector
-// In PoCL's, a tiny, huge or NaN base spoils another lane, so those go separately.
-FUNCTION T power_T(T a, T b) {
-  const S is_extreme = !(fabs(a) >= 0x1.0p-290 && fabs(a) <= 0x1.0p1000);
-  const S vanishes = a == 0.0 && b > 0.0;
-  const T usual = vanishes ? (is_odd_T(b) ? a : (T)0) : pow(is_extreme ? (T)1 : a, b);
-  if (!any_S(is_extreme && !vanishes)) return usual;
-  return is_extreme ? lone_power_T(a, b) : usual;
+FUNCTION T atan2_T(T a, T b) {
+  const T diagonal = copysign(b < 0.0 ? (T)2.35619449019234492885 : (T)(pi_T / 4), a);
+  return fabs(a) == fabs(b) && a != 0.0 ? diagonal : clamped_T(atan2(a, b), (T)-pi_T, (T)pi_T);
 }
 
-//@ power: real
-FUNCTION T power_T(T a, T b) { return pow(a, b); }
+//@ sin: real
+FUNCTION T sin_T(T a) {
+  const T most = fabs(a) < 1.0 ? fabs(a) : (T)1;
+  return clamped_T(circular_T(0, a), -most, most);
+}
 
-//@ gamma: real
+//@ cos: real
+FUNCTION T cos_T(T a) { return clamped_T(circular_T(1, a), (T)-1, (T)1); }
+
+//@ tan: real
+FUNCTION T tan_T(T a) { return circular_T(2, a); }
+
+//@ library_circular: real
+FUNCTION T library_circular_T(int which, T a) { return which == 0 ? sin(a) : which == 1 ? cos(a) : tan(a); }
+
+//@ circular: real vector
+// In PoCL's, one huge lane spoils the others, so huge ones go separately.
+FUNCTION T circular_T(int which, T a) {
+  const S is_huge = fabs(a) >= (sizeof(E) == 4 ? 125.0 : 1.0e14);
+  const T usual = library_circular_T(which, is_huge ? (T)0 : a);
+  if (!any_S(is_huge)) return usual;
+  return is_huge ? library_circular_T(which, a) : usual;
+}
+
+//@ circular: real scalar
+FUNCTION T circular_T(int which, T a) { return library_circular_T(which, a); }
+
+//@ gamma: real scalar
 // Octave's poles on the negative axis are all +Inf.
-FUNCTION T gamma_T(T a) {
+OUTLINED T gamma_T(T a) {
+  if (a == floor(a) && a < 0) return INF;
+  if (a == floor(a) && a > 0 && a < (sizeof(E) == 4 ? 15 : 24)) {  // as far as factorials are exact
+    T product = 1;
+    for (T factor = 2; factor < a; ++factor) product *= factor;
+    return product;
+  }
   const T value = tgamma(a);  // which may underflow to the wrong zero
-  return a < 0.0 && a == floor(a) ? (T)INF : a < 0.0 && is_odd_T(floor(a)) ? -fabs(value) : value;
+  return a < 0 && is_odd_T(floor(a)) ? -fabs(value) : value;
 }
 
 //@ real conj: real
@@ -85,7 +139,9 @@ FUNCTION T nudge_T(T a) { return a + copysign((T)(0.5 - epsilon_T / 4), a); }
 FUNCTION T round_T(T a) { return trunc(nudge_T(a)); }
 
 //@ hypot: real
-// OpenCL's own may be four ULP out. Scaling by a power of two keeps the squares in range.
+// OpenCL's own may be four ULP out. Scaling by a power of two keeps the squares in range. Their sum
+// is u u + v v or 2 u v + (u - v)^2, whichever has the smaller second term. That term's rounding is
+// then too small to spoil a length that the type can hold.
 FUNCTION T hypot_T(T a, T b) {
   const T x = fabs(a), y = fabs(b);
   const T larger = x > y ? x : y, smaller = x > y ? y : x;
@@ -94,7 +150,9 @@ FUNCTION T hypot_T(T a, T b) {
   const T grow = larger > reach_T ? (T)rescale_T : (T)1;
   const T unscale = larger < 1 / reach_T ? (T)(1 / rescale_T) : grow;
   const T u = larger * scale, v = smaller * scale;
-  return x == INF || y == INF ? (T)INF : sqrt(fma(u, u, v * v)) * unscale;
+  const S is_steep = v + v > u;
+  const T rest = is_steep ? u - v : v;
+  return x == INF || y == INF ? (T)INF : sqrt(fma(u, is_steep ? v + v : u, rest * rest)) * unscale;
 }
 
 //@ reach: f32

@@ -40,6 +40,13 @@ typedef struct { R re, im; } T;
 //@ epsilon: f64
 #define epsilon_T 0x1.0p-52
 
+//@ by_width: f32
+// The first constant for single precision, and the second for double.
+#define by_width_T(single, full) ((T)(single))
+
+//@ by_width: f64
+#define by_width_T(single, full) ((T)(full))
+
 //@ pi: real
 #define pi_T 3.14159265358979323846
 

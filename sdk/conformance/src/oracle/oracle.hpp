@@ -37,6 +37,14 @@ inline void set_element(void* buffer, std::int64_t position, const Number& numbe
 }
 
 Number cast(const Number& a, ElementType type);
+// A real type takes the real part.
+inline Number from_complex(std::complex<double> z, ElementType type) {
+  return cast(is_complex(type) ? Number::of(z) : Number::of(z.real()), type);
+}
+inline std::complex<double> widened(const Number& number) {
+  return cast(number, ElementType::complex_f64).as<std::complex<double>>();
+}
+
 // An operation of one argument ignores `b`.
 Number evaluate(sdk::Elementwise operation, const Number& a, const Number& b);
 

@@ -1,7 +1,22 @@
 # They take the real libraries' names, so LD_LIBRARY_PATH is all that it takes to stand in for them.
 find_package(Boost 1.81 REQUIRED COMPONENTS context)
 
-add_library(cuda_double SHARED contexts.cpp kernels.cpp memory.cpp)
+find_program(LLVM_OPT NAMES opt-14 opt REQUIRED)
+find_program(LLVM_LLC NAMES llc-14 llc REQUIRED)
+find_file(CUDA_LIBDEVICE libdevice.10.bc REQUIRED
+  HINTS "${CUDAToolkit_BIN_DIR}/../nvvm/libdevice" PATHS /usr/lib/nvidia-cuda-toolkit/libdevice)
+set(libdevice "${CMAKE_CURRENT_SOURCE_DIR}/libdevice")
+add_custom_command(OUTPUT libdevice.o
+  COMMAND python3 "${libdevice}/retarget.py" "${LLVM_OPT}" "${LLVM_LLC}" "${CUDA_LIBDEVICE}"
+          "${libdevice}/functions.def" libdevice.o
+  DEPENDS libdevice/retarget.py libdevice/functions.def "${CUDA_LIBDEVICE}")
+file(MAKE_DIRECTORY "${CUDA_DOUBLE_DIR}")
+foreach(header prelude.inc kernel_interface.hpp libdevice/functions.def)
+  configure_file(${header} "${CUDA_DOUBLE_DIR}/" COPYONLY)
+endforeach()
+
+add_library(cuda_double SHARED contexts.cpp kernels.cpp memory.cpp libdevice/instructions.cpp libdevice.o)
+target_link_options(cuda_double PRIVATE LINKER:--no-undefined)
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_link_libraries(cuda_double PRIVATE Boost::context)
 
@@ -10,7 +25,6 @@ set_target_properties(nvrtc_double PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${CUDA
 target_compile_definitions(nvrtc_double PRIVATE
   CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
   HOST_COMPILER="${CMAKE_CXX_COMPILER}"
-  PRELUDE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}"
   REAL_NVRTC="$<TARGET_FILE:CUDA::nvrtc>")
 
 # One library answers to the names of four.
@@ -20,7 +34,6 @@ find_library(FFTW_DOUBLE fftw3 REQUIRED)
 target_link_libraries(cuda_libraries_double PRIVATE cuda_double arrayport::lapack "${FFTW_DOUBLE}")
 target_compile_options(cuda_libraries_double PRIVATE -O0)
 math(EXPR one_less "${CUDAToolkit_VERSION_MAJOR} - 1")
-file(MAKE_DIRECTORY "${CUDA_DOUBLE_DIR}")
 foreach(name cublas.so.${CUDAToolkit_VERSION_MAJOR} cufft.so.${one_less} cusolver.so.${one_less} cusparse.so.12)
   file(CREATE_LINK libcuda_libraries_double.so "${CUDA_DOUBLE_DIR}/lib${name}" SYMBOLIC)
 endforeach()

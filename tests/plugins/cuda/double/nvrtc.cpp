@@ -34,6 +34,13 @@ std::string contents(const fs::path& file) {
   return bytes.str();
 }
 
+// The double's own folder, which holds the prelude and the toolkit's mathematics.
+std::string home() {
+  Dl_info self{};
+  dladdr(&architectures, &self);
+  return fs::absolute(self.dli_fname).parent_path();
+}
+
 bool build_for_the_host(_nvrtcProgram& program, bool contracts) {
   std::string folder = fs::temp_directory_path() / "cuda-double-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return false;
@@ -43,11 +50,10 @@ bool build_for_the_host(_nvrtcProgram& program, bool contracts) {
       << program.source << "DOUBLE_EXPORT_KERNEL(arrayport_kernel, " << has_barrier << ")\n";
   // A GPU faults on a misaligned access, and so must this.
   const std::string command =
-      "cd '" + folder +
-      "' && '" HOST_COMPILER "' -std=c++20 -shared -fPIC -w -I'" PRELUDE_FOLDER "' " +
+      "cd '" + folder + "' && '" HOST_COMPILER "' -std=c++20 -shared -fPIC -w -I'" + home() + "' " +
       (contracts ? "-O2 -march=native -ffp-contract=fast" : "-ffp-contract=off") +
-      " -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error kernel.cpp -o kernel.so "
-      "2>log";
+      " -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error kernel.cpp -o kernel.so '" +
+      home() + "/libcuda.so.1' 2>log";
   const bool built = std::system(command.c_str()) == 0;
   const std::string library = contents(folder + "/kernel.so");
   program.image = std::to_string(library.size()) + '\n' + library;
@@ -93,7 +99,7 @@ nvrtcResult give(const std::string& text, bool exists, char* target) {
 
 nvrtcResult nvrtcVersion(int* major, int* minor) {
   *major = CUDA_MAJOR;
-  *minor = 999;  // so that no cache mistakes its images for the real one's
+  *minor = 1000;  // so that no cache mistakes its images for the real one's
   return NVRTC_SUCCESS;
 }
 

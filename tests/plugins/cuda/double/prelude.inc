@@ -1,8 +1,5 @@
 // What CUDA C++ has built in, for the host's compiler. The double of NVRTC puts this before a
 // kernel's source, and DOUBLE_EXPORT_KERNEL after it.
-#include <math.h>
-#include <string.h>
-
 #include <utility>
 
 #include "kernel_interface.hpp"
@@ -25,10 +22,34 @@ static const Coordinate threadIdx{current_thread.thread};
 #define __umul64hi(a, b) ((unsigned long long)((unsigned __int128)(a) * (b) >> 64))
 #define __uint_as_float(bits) __builtin_bit_cast(float, bits)
 
+// IEEE 754 defines these, so the host's are the same.
+#define EXACT(name, parameters, arguments)                                              \
+  static inline float name parameters(float) { return __builtin_##name##f arguments; } \
+  static inline double name parameters(double) { return __builtin_##name arguments; }
+#define TAKES_1(T) (T a)
+#define TAKES_2(T) (T a, T b)
+#define TAKES_3(T) (T a, T b, T c)
+#define TAKES_COUNT(T) (T a, int b)
+#define TAKES_POINTER(T) (T a, int* b)
+EXACT(ceil, TAKES_1, (a))
+EXACT(copysign, TAKES_2, (a, b))
+EXACT(fabs, TAKES_1, (a))
+EXACT(floor, TAKES_1, (a))
+EXACT(fma, TAKES_3, (a, b, c))
+EXACT(frexp, TAKES_POINTER, (a, b))
+EXACT(ldexp, TAKES_COUNT, (a, b))
+EXACT(sqrt, TAKES_1, (a))
+EXACT(trunc, TAKES_1, (a))
+
+#define TOOLKIT_FUNCTION(name, arity)                         \
+  float name TAKES_##arity(float) __asm__("__nv_" #name "f"); \
+  double name TAKES_##arity(double) __asm__("__nv_" #name);
+#include "functions.def"
+
 template <class T>
 static T parameter_at(void* bytes) {
   T value;
-  memcpy(&value, bytes, sizeof value);
+  __builtin_memcpy(&value, bytes, sizeof value);
   return value;
 }
 
@@ -36,7 +57,7 @@ template <auto Kernel, class... Parameters>
 static DoubleKernel describe(void (*)(Parameters...), unsigned max_threads, bool has_barrier) {
   static const unsigned sizes[] = {sizeof(Parameters)...};
   const auto run = [](void** given) {
-    [given]<size_t... K>(std::index_sequence<K...>) { Kernel(parameter_at<Parameters>(given[K])...); }
+    [given]<std::size_t... K>(std::index_sequence<K...>) { Kernel(parameter_at<Parameters>(given[K])...); }
     (std::index_sequence_for<Parameters...>{});
   };
   return {&current_thread, max_threads, has_barrier, sizeof...(Parameters), sizes, run};

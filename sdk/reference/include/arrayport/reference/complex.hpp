@@ -70,9 +70,17 @@ T power(T a, T b) {
   return b.real() < 0 ? T{1} / result : result;
 }
 
+// On the real axis, where a negative real argument leads, these are as exact as the real forms.
 template <Complex T>
 T log2(T a) {
-  return std::log(a) / std::numbers::ln2_v<typename T::value_type>;
+  const T value = std::log(a) / std::numbers::ln2_v<typename T::value_type>;
+  return {a.imag() == 0 ? std::log2(std::abs(a.real())) : value.real(), value.imag()};
+}
+
+template <Complex T>
+T log10(T a) {
+  const T value = std::log10(a);
+  return {a.imag() == 0 ? std::log10(std::abs(a.real())) : value.real(), value.imag()};
 }
 
 template <Complex T>
