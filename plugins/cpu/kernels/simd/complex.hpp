@@ -92,10 +92,7 @@ inline Parts<Vector<float>> complex_quotient(Vector<float> a, Vector<float> b, V
 template <class V>
 Parts<V> complex_exp(V a, V b) {
   const V length = exp(a);
-  const V cosine = library::cos(b);
-  const V sine = library::sin(b);
-  Parts<V> result{length * with_true_peaks(cosine, [&] { return sine; }),
-                  length * with_true_peaks(sine, [&] { return cosine; })};
+  Parts<V> result{length * cos(b), length * sin(b)};
   const Mask<V> covered = (length < infinity<V>()) & (abs(b) < infinity<V>());
   redo_lanes(result, ~covered, [&](int k) { return std::exp(std::complex<Lane<V>>(a[k], b[k])); });
   return result;

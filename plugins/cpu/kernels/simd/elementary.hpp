@@ -1,6 +1,6 @@
 // The commonest functions, as series that are inlined into their loops, where the library's would
-// load every constant again for each vector. They need fused multiply-add to stay within 2 ULP.
-// Each lane's result depends on that lane alone.
+// load every constant again for each vector. They are within 2 ULP with fused multiply-add, and 4
+// without. Each lane's result depends on that lane alone.
 #pragma once
 
 #include <array>

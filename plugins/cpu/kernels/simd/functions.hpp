@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "kernels/kernel_set.hpp"
+#include "kernels/simd/circular.hpp"
 #include "kernels/simd/elementary.hpp"
 #include "kernels/simd/hypot.hpp"
 #include "kernels/simd/landmarks.hpp"
@@ -118,7 +119,7 @@ Kernel find_function(unsigned opcode) {
     AP_UNARY(sin, sin<V>)
     AP_UNARY(sinh, library::sinh)
     AP_UNARY(tan, library::tan)
-    AP_UNARY(tanh, tanh<V>)
+    AP_UNARY(tanh, elementary::tanh<V>)
 #undef AP_UNARY
     case AP_OP_atan2: return each_vector<atan2<V>, 1, T, T>;
     case AP_OP_hypot: return each_vector<hypot<V>, 1, T, T>;

@@ -32,25 +32,6 @@ V saturated(V value, V a, V far, V limit) {
   return ((abs(a) >= far) | (abs(value) > limit)) ? flip_sign(limit, a) : value;
 }
 
-// Near a peak, a sine or a cosine is worked out from the other, which is then near 0.
-template <class V, class Other>
-V with_true_peaks(V value, const Other& other) {
-  return elementary::amended(value, abs(value) > 1 - 8 * epsilon<V>(), [&] {
-    const V small = other();
-    return flip_sign(1 - small * small / 2, value);
-  });
-}
-
-template <class V>
-V sin(V a) {
-  return with_true_peaks(library::sin(a), [a] { return library::cos(a); });
-}
-
-template <class V>
-V cos(V a) {
-  return with_true_peaks(library::cos(a), [a] { return library::sin(a); });
-}
-
 template <class V>
 V asin(V a) {
   return saturated(library::asin(a), a, V{} + 1, times_pi<V>(0.5));
@@ -81,12 +62,6 @@ V cosh(V a) {
 }
 
 template <class V>
-V tanh(V a) {
-  if constexpr (has_multiply_add) return elementary::tanh(a);
-  return saturated(library::tanh(a), a, constant<V>(9.02, 19.07), V{} + 1);
-}
-
-template <class V>
 V expm1(V a) {
   return a < constant<V>(-17.4, -37.5) ? V{} - 1
                                        : clamped(library::expm1(a), V{} - 1, infinity<V>());
@@ -100,6 +75,8 @@ V erf(V a) {
 // Underflows, which real data is full of, are kept from the library's slow path.
 template <class V>
 V erfc(V a) {
+  const Mask<V> is_far_from_whole = (abs(a) > 32 * epsilon<V>()) & (abs(a) < constant<V>(3.3, 5.5));
+  if (!any(~is_far_from_whole)) return library::erfc(a);
   const Mask<V> stays = ~(a > constant<V>(10.1, 27.3));
   const V value = only(stays, library::erfc(only(stays, a)));
   const V low = a < constant<V>(-3.84, -5.87) ? V{} + 2 : only(a <= 0, V{} + 1);

@@ -27,7 +27,6 @@
   X(sin, sin, v)                \
   X(sinh, sinh, v)              \
   X(tan, tan, v)                \
-  X(tanh, tanh, v)              \
   X(atan2, atan2, vv)           \
   X(power, pow, vv)
 
