@@ -125,3 +125,32 @@ def draw_charts(results: Results, folder: Path) -> None:
         for name, chart in (("speed", speedup_chart), ("sizes", sweep_chart)):
             if figure := chart(results):
                 figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
+
+
+def draw_jobs(jobs: dict[str, dict[str, dict[int, float]]], own: str, file: Path) -> None:
+    """A panel for each job, with each contestant's milliseconds by size. `own` stands out."""
+    others = sorted({name for job in jobs.values() for name in job} - {own})
+    marks = [mark for name, mark in MARKS.items() if name != "cpu"]
+    looks = dict(zip(others, marks, strict=False)) | {own: MARKS["cpu"]}
+    columns = min(len(jobs), 5)
+    rows = -(-len(jobs) // columns)
+    with matplotlib.rc_context(STYLE):
+        figure = Figure((10, 0.8 + 1.5 * rows), layout="constrained")
+        legend: dict[str, object] = {}
+        for place, (title, job) in enumerate(jobs.items(), 1):
+            axes = figure.add_subplot(rows, columns, place, title=title.partition("/")[2])
+            for name, times in job.items():
+                (legend[name],) = axes.loglog(
+                    *zip(*sorted(times.items()), strict=True),
+                    color=looks[name][0],
+                    marker=looks[name][1],
+                    markersize=3,
+                    linewidth=1.8 if name == own else 0.8,
+                )
+            axes.set_xscale("log", base=2)
+            axes.minorticks_off()
+            axes.grid()
+        figure.supxlabel("Elements")
+        figure.supylabel("Milliseconds")
+        figure.legend(legend.values(), legend.keys(), loc="outside upper center", ncols=7)
+        figure.savefig(file, metadata={"Date": None})

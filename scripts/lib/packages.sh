@@ -9,7 +9,7 @@ product_packages=(
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libvkfft-dev
   octave octave-dev octave-image octave-signal octave-statistics libopenmpi-dev
 )
-packaging_packages=("${product_packages[@]}" dpkg-dev)
+packaging_packages=("${product_packages[@]}" dpkg-dev xz-utils)
 test_packages=(
   "${packaging_packages[@]}" git pkgconf
   libgtest-dev libgmock-dev libbenchmark-dev libboost-context1.81-dev oclgrind python3 python3-numpy
@@ -58,4 +58,16 @@ install_missing() {
     say "could not install ${missing[*]}; building with what is here"
     return 1
   fi
+}
+
+# python_environment FOLDER REQUIREMENT...: makes FOLDER a virtual environment with those packages
+# from PyPI, unless it is one already.
+python_environment() {
+  local folder=$1 wanted
+  wanted=$(printf '%s\n' "${@:2}")
+  [[ -f $folder/requirements.txt && $(<"$folder/requirements.txt") == "$wanted" ]] && return
+  say "installing ${*:2} into $folder"
+  python3 -m venv --clear "$folder"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "${@:2}" >&2
+  echo "$wanted" >"$folder/requirements.txt"
 }

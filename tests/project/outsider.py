@@ -24,9 +24,6 @@ def hiding(*folders: Path) -> list[str]:
     return []
 
 
-WITHOUT_THE_CHECKOUT = hiding(BUILD, ROOT)
-
-
 def install(prefix: Path) -> None:
     """Installs somewhere else, and moves the tree to `prefix`."""
     first = prefix.with_name("first")
@@ -35,6 +32,8 @@ def install(prefix: Path) -> None:
 
 
 class Outsider(unittest.TestCase):
+    hidden = hiding(BUILD, ROOT)
+
     def setUp(self) -> None:
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         (self.home / ".local/share/octave").mkdir(parents=True)  # for its history
@@ -53,7 +52,7 @@ class Outsider(unittest.TestCase):
 
     def shell(self, script: str, status: int = 0) -> str:
         result = subprocess.run(
-            [*WITHOUT_THE_CHECKOUT, "bash", "-ec", script],
+            [*self.hidden, "bash", "-ec", script],
             cwd=self.home,
             env=self.environment,
             stdout=subprocess.PIPE,

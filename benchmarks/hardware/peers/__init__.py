@@ -1,0 +1,1 @@
+"""The jobs of the hardware check in CuPy, PyTorch, JAX and NumPy."""
