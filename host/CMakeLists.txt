@@ -28,6 +28,7 @@ foreach(layer device graph array)
 endforeach()
 
 target_link_libraries(arrayport_graph PRIVATE arrayport::reference)
+target_link_libraries(arrayport_array PRIVATE arrayport::reference)
 
 add_library(arrayport SHARED src/shape.cpp)
 add_library(arrayport::host ALIAS arrayport)

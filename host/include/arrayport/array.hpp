@@ -19,9 +19,9 @@ struct Node;
 // A value on a device. Copying is cheap, and copies never see each other's assignments.
 //
 // Operations follow Octave's rules for types, shapes and errors. They are recorded, and computed
-// when a value is observed. Errors of shape, type and subscript are thrown at once; those that
-// depend on data are thrown by the observation. `unsupported` means that Octave has the form and we
-// do not.
+// when a value is observed. An operation throws its own errors, even those that depend on the
+// data; only a device's failures come later. `unsupported` means that Octave has the form and we do
+// not.
 class AP_EXPORT Array {
  public:
   Array(const Array& other);
@@ -64,7 +64,7 @@ requires(!std::is_same_v<T, bool>) std::vector<T> download(const Array& x) {
   return values;
 }
 
-// Computes `x` now, without waiting for the device, and throws its deferred errors.
+// Computes `x` now, without waiting for the device.
 AP_EXPORT void evaluate(const Array& x);
 
 // Computes nothing, so the element type of an array whose residency is unknown may be a guess.

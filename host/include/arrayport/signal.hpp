@@ -29,7 +29,7 @@ AP_EXPORT Array final_state(const Filter& how, const Array& x, const Array& y);
 // The highest power comes first.
 AP_EXPORT Array polyval(const Array& coefficients, const Array& x);
 
-// Linear interpolation in real `values`, which have a rising vector of `grids` along each axis. The
+// Linear interpolation in real `values`, which have a sorted vector of `grids` along each axis. The
 // arrays of `points` have one shape. Outside the grids, the result is `outside`.
 AP_EXPORT Array interpolate_linear(std::span<const Array> grids, const Array& values,
                                    std::span<const Array> points, const Array& outside);

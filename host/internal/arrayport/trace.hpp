@@ -7,6 +7,7 @@
 
 #include "arrayport/array.hpp"
 
+#include <cstdint>
 namespace arrayport {
 
 // Builds one kernel that branches and loops, by following a function of one element.
@@ -28,7 +29,9 @@ class AP_EXPORT Trace {
   Trace& operator=(const Trace&) = delete;
   ~Trace();
 
-  // A real symbol stays real, and a complex one complex.
+  // A real symbol stays real. A complex one is real for the elements that `is_real` tells, as
+  // Octave narrows each of them.
+  static Array is_real(const Array& symbol);
   static ElementType type_of(const Array& symbol);
   static bool is_symbol(const Array& x);
   // `value`, which makes an element give up where it is used and `condition` holds.
@@ -40,6 +43,10 @@ class AP_EXPORT Trace {
   Array element_at(const Array& table, std::span<const Array> subscripts);
   // The value, computed at this point.
   Array statement(const Array& value);
+
+  enum class Distribution : std::uint8_t { uniform, normal };
+  // A new random number each time that an element passes this point.
+  Array draw(Distribution distribution, ElementType type);
 
   // It starts as zero.
   Variable variable(ElementType type);

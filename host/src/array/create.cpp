@@ -46,6 +46,22 @@ bool holds(ElementType type, std::int64_t value) {
   });
 }
 
+// A uniform number has 52 bits, so among this many it favours none by more than a millionth.
+constexpr double few_choices = 0x1p32;
+
+// The remainder of a number of 82 random bits, taken ten bits at a time so that nothing overflows.
+Array one_of_many(const Runtime& runtime, const Shape& shape, std::uint64_t choices) {
+  const auto bits = [&] { return convert(floor(uniform(runtime, f64, shape) * 0x1p52), u64); };
+  const auto word = [&](std::uint64_t value) { return constant(runtime, value); };
+  Array remainder = bits();
+  const Array more = bits();
+  for (const std::uint64_t skipped : {0, 10, 20}) {
+    const Array digit = bit_and(shift_right(more, word(skipped)), word(1023));
+    remainder = mod(bit_or(shift_left(remainder, word(10)), digit), word(choices));
+  }
+  return convert(remainder, f64);
+}
+
 }  // namespace
 
 Array upload(const Runtime& runtime, ElementType type, const Shape& shape,
@@ -132,8 +148,10 @@ Array random_integers(const Runtime& runtime, ElementType type, const Shape& sha
                 high);
   }
   const Operation operation(runtime);
-  const Array scaled = apply(Op::multiply, uniform(runtime, f64, shape), choices);
-  const Array pick = apply(Op::minimum, apply(Op::floor, scaled), choices - 1);
+  const Array pick =
+      choices <= few_choices
+          ? apply(Op::floor, apply(Op::multiply, uniform(runtime, f64, shape), choices))
+          : one_of_many(runtime, shape, static_cast<std::uint64_t>(choices));
   return convert(apply(Op::add, pick, static_cast<double>(low)), type);
 }
 

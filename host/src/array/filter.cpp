@@ -21,6 +21,13 @@ ElementType common_type(std::initializer_list<Array> arrays) {
   return type;
 }
 
+Shape shape_of_state(const Array& x, Axis axis, Extent delays) {
+  std::vector<Extent> extents(x.shape().extents().begin(), x.shape().extents().end());
+  if (axis < extents.size()) extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(axis));
+  extents.insert(extents.begin(), delays);
+  return Shape(extents);
+}
+
 // A filter in one type, with its denominator starting at 1, for signals as inner x length x outer.
 struct Normalised {
   Normalised(const Filter& how, const Array& x, const Settled& settled)
@@ -39,8 +46,10 @@ struct Normalised {
     a = reshape(convert(a, type), {1, a.count()}) / lead;
     if (!how.initial_state) return;
 
-    if (state.count() != delays * lines.inner * lines.outer ||
-        (state.extent(0) != delays && !is_vector(state.shape()))) {
+    const bool is_line = is_vector(x.shape()) && is_vector(state.shape()) && x.shape().rank() == 2;
+    const Shape wanted = shape_of_state(x, how.axis, delays);
+    if (is_line ? state.count() != wanted.count() || state.count() != delays
+                : state.shape() != wanted) {
       throw Error(ErrorCode::invalid, "filter: a ", state.shape(), " state does not suit ", delays,
                   " delays");
     }
@@ -112,11 +121,8 @@ Array final_state(const Filter& how, const Array& x, const Array& y) {
   if (f.start && f.delays > length) {
     state = state + resize(part_along(*f.start, 1, length, f.delays - length), state.shape());
   }
-  std::vector<Extent> extents(x.shape().extents().begin(), x.shape().extents().end());
-  if (how.axis < extents.size())
-    extents.erase(extents.begin() + static_cast<std::ptrdiff_t>(how.axis));
-  extents.insert(extents.begin(), f.delays);
-  return reshape(permute(state, Normalised::first_two_swapped), Shape(extents));
+  return reshape(permute(state, Normalised::first_two_swapped),
+                 shape_of_state(x, how.axis, f.delays));
 }
 
 }  // namespace arrayport

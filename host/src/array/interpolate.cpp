@@ -66,7 +66,9 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values,
                                constant(runtime, static_cast<double>(length - 1)));
     const Array low = at(grid, cell, length);
     const Array fraction = (point - low) / (at(grid, cell + 1, length) - low);
-    is_inside = is_inside & (point >= part(grid, 0, 1, 1)) & (point <= part(grid, 0, length, 1));
+    const Array first = part(grid, 0, 1, 1);
+    const Array last = part(grid, 0, length, 1);
+    is_inside = is_inside & (point >= minimum(first, last)) & (point <= maximum(first, last));
     for (std::size_t k = 0, count = corners.size(); k < count; ++k) {
       const Corner corner = corners[k];
       corners[k] = {corner.subscript + stride * (cell - 1), corner.weight * (1 - fraction)};
@@ -75,9 +77,8 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values,
     stride *= static_cast<double>(length);
   }
   Array sum = constant(runtime, 0.0);
-  // A corner with no weight must not bring in its Inf or NaN.
   for (const auto& [subscript, weight] : corners) {
-    sum = sum + select(weight == 0, weight, weight * at(values, subscript, values.count()));
+    sum = sum + weight * at(values, subscript, values.count());
   }
   return select(is_inside, sum, outside);
 }

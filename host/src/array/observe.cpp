@@ -8,11 +8,11 @@
 #include "array/operation.hpp"
 #include "graph/bounds.hpp"
 
+#include "arrayport/reduce.hpp"
+#include "arrayport/view.hpp"
+#include "graph/witness.hpp"
 namespace arrayport {
 namespace {
-
-// Most values that stay complex show it within this many elements.
-constexpr Extent first_look = 4096;
 
 void follow_successors(const Array& x) {
   while (graph::Node* successor = node_of(x).successor) {
@@ -47,6 +47,7 @@ void remake(const Array& x) {
   std::vector<Array> arguments;
   for (graph::Node* argument : node.recipe->arguments) arguments.push_back(hold(x, argument));
   std::for_each(arguments.begin(), arguments.end(), remake);
+  std::for_each(arguments.begin(), arguments.end(), narrow);
   // Remaking its arguments may have stored it, if the wrong guess was another value's.
   if (!node.guarded) return;
   const NoGuessing exact(graph_of(x));
@@ -54,9 +55,10 @@ void remake(const Array& x) {
   graph::bound_size(graph_of(x), node_of(x));
 }
 
-bool has_imaginary_part(const Array& z, Extent count) {
-  const Array head = view(z, Shape{count, 1}, graph::Strided::contiguous(count));
-  return holds_anywhere(convert(apply(Op::imag, head), ElementType::logical));
+// Where the imaginary part is largest, since a loop is likeliest to keep it from zero there.
+std::int64_t best_witness(const Array& z) {
+  const Array sizes = flatten(apply(Op::abs, apply(Op::imag, z)));
+  return static_cast<std::int64_t>(number_of(max_with_index(sizes, 0).index)) - 1;
 }
 
 }  // namespace
@@ -81,16 +83,20 @@ void compute(const Array& x) {
 void narrow(const Array& x) {
   refresh(x);
   if (!node_of(x).may_narrow || node_of(x).symbolic) return;
-  compute(x);
-  if (!node_of(x).may_narrow) return;
-  if (has_imaginary_part(x, std::min(x.count(), first_look)) ||
-      (x.count() > first_look && has_imaginary_part(x, x.count()))) {
+  if (x.count() > 0 && has_witness(graph_of(x), node_of(x))) {
     node_of(x).may_narrow = false;
     return;
   }
-  const Array narrowed = apply(Op::real, x);
-  compute(narrowed);  // or it would hold `x`, which is about to hold it
-  succeed(x, narrowed);
+  confirm(x);
+  if (!node_of(x).may_narrow) return;
+  // One pass stores the real parts and tests the others. They must be stored, or they would hold
+  // `x`, which is about to hold them.
+  const Array real_parts =
+      guarded_by(convert(apply(Op::imag, x), ElementType::logical), apply(Op::real, x));
+  graph::store(graph_of(x), {&node_of(real_parts)});
+  if (!node_of(real_parts).refuted) return succeed(x, real_parts);
+  node_of(x).may_narrow = false;
+  remember_witness(graph_of(x), node_of(x), best_witness(x));
 }
 
 bool holds_anywhere(const Array& condition) {

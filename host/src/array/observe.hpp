@@ -10,7 +10,7 @@
 
 namespace arrayport {
 
-// Makes `x` again if it is known to rest on a wrong guess. Deferred errors come from here.
+// Makes `x` again if it is known to rest on a wrong guess.
 void refresh(const Array& x);
 // Leaves `x` resting on no guess.
 void confirm(const Array& x);
@@ -30,12 +30,16 @@ struct Place {
 };
 Place place_of(const Array& x);
 
+// `value`, which no kernel stores if `failure` is true anywhere. In a trace, that element gives up.
+inline Array guarded_by(const Array& failure, const Array& value) {
+  return hold(value, record_guard(graph_of(value), node_of(value), node_of(failure)));
+}
+
 // `value`, on the guess that `failure` is false everywhere. When the guess is wrong, the operation
 // is made again, and this gives `otherwise()` instead.
 template <class Otherwise>
 Array unless(const Array& failure, Array value, const Otherwise& otherwise) {
-  graph::Graph& graph = graph_of(value);
-  if (graph.guessing) return hold(value, record_guard(graph, node_of(value), node_of(failure)));
+  if (graph_of(value).guessing) return guarded_by(failure, value);
   return holds_anywhere(failure) ? otherwise() : value;
 }
 

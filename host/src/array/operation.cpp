@@ -13,7 +13,7 @@ void Operation::admit(const Array& argument) const {
   }
   if (const auto& data = node_of(argument).data) data->check_not_lost();
   graph::bound_size(graph_, node_of(argument));
-  refresh(argument);
+  narrow(argument);
 }
 
 }  // namespace arrayport

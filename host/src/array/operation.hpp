@@ -11,8 +11,9 @@
 
 namespace arrayport {
 
-// Holds the graph's lock. The outermost one also keeps the graph within its bounds, and brings its
-// arguments up to date with any guess that has proved wrong.
+// Holds the graph's lock. The outermost one also keeps the graph within its bounds, and gives its
+// arguments their true types: it makes again any that rest on a wrong guess, and narrows them as
+// Octave would have.
 class Operation {
  public:
   template <class... Rest>

@@ -27,8 +27,14 @@ ElementType joined_type(std::string_view operation, ElementType a, ElementType b
   return has_complex ? complex_type(precision_of(a, b)) : precision_of(a, b);
 }
 
-void require_real(std::string_view operation, const Array& x) {
+// A guess that `x` is real cannot wait, or its error would come on a later line.
+void learn_whether_real(const Array& x) {
+  if (!node_of(x).symbolic && is_floating(type_of(x))) confirm(x);
   narrow(x);
+}
+
+void require_real(std::string_view operation, const Array& x) {
+  learn_whether_real(x);
   if (is_complex(x)) {
     throw Error(ErrorCode::wrong_type, operation, ": not defined for ", type_of(x), " values");
   }
@@ -36,8 +42,8 @@ void require_real(std::string_view operation, const Array& x) {
 
 void require_real_beside_integer(std::string_view operation, const Array& a, const Array& b) {
   if (!is_integer(a) && !is_integer(b)) return;
-  narrow(a);
-  narrow(b);
+  learn_whether_real(a);
+  learn_whether_real(b);
   if (is_complex(a) || is_complex(b)) reject_types(operation, type_of(a), type_of(b));
 }
 

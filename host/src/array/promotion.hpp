@@ -19,7 +19,9 @@ Array floating(const Array& x);
 // not join a complex type.
 ElementType joined_type(std::string_view operation, ElementType a, ElementType b);
 
-// Narrows `x`, and throws `wrong_type` if it is still complex.
+// Leaves `x` with its true type, for an operation that may reject a complex one.
+void learn_whether_real(const Array& x);
+// Does that, and throws `wrong_type` if it is still complex.
 void require_real(std::string_view operation, const Array& x);
 // Integers mix with no complex value.
 void require_real_beside_integer(std::string_view operation, const Array& a, const Array& b);

@@ -10,19 +10,12 @@
 namespace arrayport {
 namespace {
 
-// A fault in one value's data is raised when that value is observed, not by a wait for all.
 void remake_refuted(const Runtime& runtime) {
   std::vector<Array> refuted;
   for (graph::Node& node : graph_of(runtime).held_pending()) {
     if (node.refuted && node.successor == nullptr) refuted.push_back(hold(runtime, &node));
   }
-  for (const Array& x : refuted) {
-    try {
-      refresh(x);
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::bad_value && error.code() != ErrorCode::wrong_type) throw;
-    }
-  }
+  for (const Array& x : refuted) refresh(x);
 }
 
 }  // namespace

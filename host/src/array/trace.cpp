@@ -8,6 +8,11 @@
 #include "arrayport/view.hpp"
 #include "graph/script.hpp"
 
+#include <cmath>
+#include <numbers>
+#include <optional>
+#include "array/elementwise/each_element.hpp"
+#include "arrayport/reference/random.hpp"
 namespace arrayport {
 
 using enum ElementType;
@@ -41,6 +46,8 @@ struct Trace::State {
   Operation operation;
   Shape shape;
   graph::Script script;
+  // Of the draws in loops: the key of the first, and a variable that counts them.
+  std::optional<std::pair<std::uint64_t, Variable>> draws;
 };
 
 Trace::Trace(const Runtime& runtime, const Shape& shape)
@@ -59,12 +66,18 @@ bool Trace::is_symbol(const Array& x) {
 
 Array Trace::unless(const Array& condition, const Array& value) {
   const Operation operation(graph_of(value));
-  return hold(value, record_guard(graph_of(value), node_of(value), node_of(condition)));
+  return guarded_by(condition, value);
+}
+
+Array Trace::is_real(const Array& symbol) {
+  const Operation operation(graph_of(symbol));
+  return rules::is_real_element(symbol);
 }
 
 Array Trace::element_of(const Array& x) {
   state_->admit(x);
   confirm(x);
+  narrow(x);
   const Array whole = x.count() == 1 ? x : broadcast(x, state_->shape);
   return state_->symbol(state_->script.input(node_of(whole)), arrayport::type_of(x));
 }
@@ -72,6 +85,7 @@ Array Trace::element_of(const Array& x) {
 Array Trace::element_at(const Array& table, std::span<const Array> subscripts) {
   state_->admit(table);
   confirm(table);
+  narrow(table);
   if (table.count() == 0) throw Error(ErrorCode::unsupported, "it reads an empty array");
   Array position = filled(table, f64, 0);
   Extent stride = 1;
@@ -95,7 +109,39 @@ Array Trace::statement(const Array& value) {
   if (node_of(value).kind == graph::Kind::constant && value.count() == 1) return value;
   Array result = state_->symbol(state_->line_of(value), arrayport::type_of(value));
   node_of(result).never_negative = node_of(value).never_negative;
+  node_of(result).may_narrow = node_of(value).may_narrow;
   return result;
+}
+
+// A loop may draw any number of times, so it cannot reserve its part of the stream. It takes one
+// block as a key instead, counts its draws from that, and scrambles each element's position.
+Array Trace::draw(Distribution distribution, ElementType type) {
+  const Runtime& runtime = state_->runtime;
+  const bool is_uniform = distribution == Distribution::uniform;
+  if (!state_->script.is_in_loop() || !is_floating(type)) {
+    return element_of((is_uniform ? uniform : normal)(runtime, type, state_->shape));
+  }
+  if (!state_->draws) {
+    RandomState& stream = graph_of(runtime).random;
+    state_->draws = {reference::scramble(stream.counter++, stream.seed) >> 1U, variable(u64)};
+  }
+  const auto word = [&](std::uint64_t value) { return constant(runtime, value); };
+  const auto [first_key, counter] = *state_->draws;
+  const Array count = statement(read(counter) + word(1));
+  write(counter, count);
+  const Array bits = scramble(convert(element_of(positions(runtime, state_->shape)), u64),
+                              bit_xor(count, word(first_key)));
+
+  // These follow AP_OP_UNIFORM and AP_OP_NORMAL.
+  if (is_uniform) {
+    const int kept = type == f32 ? 23 : 52;
+    return statement((convert(convert(shift_right(bits, word(64 - kept)), i64), type) + 0.5) *
+                     std::ldexp(1.0, -kept));
+  }
+  const Array tail =
+      convert(convert(bit_or(bit_and(bits, word(INT64_MAX)), word(1)), i64), type) * 0x1p-63;
+  const Array size = std::numbers::sqrt2 * erfcinv(tail);
+  return statement(select(bits > word(INT64_MAX), -size, size));
 }
 
 Trace::Variable Trace::variable(ElementType type) { return {state_->script.variable(type), type}; }
@@ -133,7 +179,7 @@ std::vector<Array> Trace::run(std::span<const Array> results) {
   for (const Array& result : results) {
     data.push_back(std::make_unique<device::Data>(
         sdk::byte_length(arrayport::type_of(result), shape.count())));
-    outputs.push_back({state_->line_of(result), data.back().get()});
+    outputs.push_back({state_->line_of(rules::without_negative_zero(result)), data.back().get()});
   }
   if (state_->script.run(shape.count(), outputs)) {
     throw Error(ErrorCode::unsupported,

@@ -17,7 +17,7 @@ struct Device {
   Device(loader::FoundDevice found, const Config& config, Ledger& ledger)
       : context(std::move(found), config, ledger),
         memory(context, config.memory_limit),
-        plans(context) {}
+        plans(context, memory.limit()) {}
 
   // Gives back plans, the pool and the workspace. A lost device is opened again.
   void reset();

@@ -5,8 +5,27 @@
 
 namespace arrayport::device {
 namespace {
+
 constexpr std::size_t max_plans = 2048;
+// Tables may take this much, or an eighth of the memory limit if that is less.
+constexpr std::uint64_t most_table_bytes = std::uint64_t{256} << 20U;
+// A loop may take turns between real and complex transforms, both ways, however long they are.
+constexpr int plans_with_tables_always_kept = 4;
+
+std::uint64_t table_bytes_of(const sdk::Primitive& /*primitive*/) { return 0; }
+
+// A transform keeps roots of unity for each axis, and at worst also a padded chirp and its
+// spectrum.
+std::uint64_t table_bytes_of(const sdk::Routine& routine) {
+  constexpr std::uint64_t tables = 8;
+  if (routine.kind != sdk::RoutineKind::fft) return 0;
+  return tables * (routine.m + routine.n + routine.k) * size_of(routine.type);
 }
+
+}  // namespace
+
+PlanCache::PlanCache(Context& context, std::uint64_t memory_limit)
+    : context_(context), max_table_bytes_(std::min(memory_limit / 8, most_table_bytes)) {}
 
 std::string summary_of(const ap_program& program) {
   std::vector<std::string_view> names;
@@ -47,6 +66,7 @@ const Plan& PlanCache::find_named(const Named& operation) {
   plan.key.append(name).append(reinterpret_cast<const char*>(&parameters), sizeof parameters);
   if (const Plan* known = recall(plan.key)) return *known;
   plan.summary = std::make_shared<std::string>(summary_of(operation));
+  plan.table_bytes = table_bytes_of(operation);
   return prepare(std::move(plan), {sizeof(ap_operation), name, &parameters}, {&operation.type, 1});
 }
 
@@ -62,7 +82,7 @@ const Plan* PlanCache::recall(std::string_view key) {
 
 const Plan& PlanCache::prepare(Plan plan, const ap_operation& operation,
                                std::span<const ElementType> types) {
-  if (plans_.size() == max_plans) drop_oldest();
+  if (plans_.size() == max_plans) drop(std::prev(plans_.end()));
   try {
     for (const ElementType type : types) {
       if (!context_.info().has(type)) {
@@ -78,17 +98,29 @@ const Plan& PlanCache::prepare(Plan plan, const ap_operation& operation,
   }
   plans_.push_front(std::move(plan));
   by_key_.emplace(plans_.front().key, plans_.begin());
+  if (plans_.front().table_bytes > 0) bound_tables();
   return plans_.front();
 }
 
 void PlanCache::clear() noexcept {
-  while (!plans_.empty()) drop_oldest();
+  while (!plans_.empty()) drop(plans_.begin());
 }
 
-void PlanCache::drop_oldest() noexcept {
-  if (plans_.back().handle != nullptr) context_.release(plans_.back().handle);
-  by_key_.erase(plans_.back().key);
-  plans_.pop_back();
+void PlanCache::bound_tables() noexcept {
+  std::uint64_t bytes = 0;
+  int count = 0;
+  for (auto next = plans_.begin(); next != plans_.end();) {
+    const auto plan = next++;
+    if (plan->table_bytes == 0) continue;
+    bytes += plan->table_bytes;
+    if (++count > plans_with_tables_always_kept && bytes > max_table_bytes_) drop(plan);
+  }
+}
+
+void PlanCache::drop(std::list<Plan>::iterator plan) noexcept {
+  if (plan->handle != nullptr) context_.release(plan->handle);
+  by_key_.erase(plan->key);
+  plans_.erase(plan);
 }
 
 }  // namespace arrayport::device

@@ -19,6 +19,7 @@ struct Plan {
   sdk::Signature signature;   // of a program
   ap_plan* handle = nullptr;  // null if the device declined
   std::uint64_t workspace_bytes = 0;
+  std::uint64_t table_bytes = 0;  // an estimate of what the provider keeps for it
   std::string why_declined;
 };
 
@@ -34,7 +35,7 @@ std::string summary_of(const Named& operation) {
 // The most recently used plans, found by the structure of their operations.
 class PlanCache {
  public:
-  explicit PlanCache(Context& context) : context_(context) {}
+  PlanCache(Context& context, std::uint64_t memory_limit);
   PlanCache(const PlanCache&) = delete;
   PlanCache& operator=(const PlanCache&) = delete;
   ~PlanCache() { clear(); }
@@ -51,9 +52,11 @@ class PlanCache {
   const Plan& find_named(const Named& operation);
   const Plan* recall(std::string_view key);
   const Plan& prepare(Plan plan, const ap_operation& operation, std::span<const ElementType> types);
-  void drop_oldest() noexcept;
+  void bound_tables() noexcept;
+  void drop(std::list<Plan>::iterator plan) noexcept;
 
   Context& context_;
+  std::uint64_t max_table_bytes_;
   std::list<Plan> plans_;  // newest first
   std::unordered_map<std::string_view, std::list<Plan>::iterator> by_key_;
 };

@@ -4,6 +4,7 @@
 
 #include "graph/schedule.hpp"
 
+#include <utility>
 namespace arrayport::graph {
 namespace {
 
@@ -63,12 +64,34 @@ Nodes readers(Graph& graph, const Predicate& is_source) {
   return held_where(graph, [&](Node& node) { return reads(node, is_source, walk); });
 }
 
+// The bytes of the stored nodes under `node` that have no holder, and that this walk has not met.
+std::uint64_t pinned_under(Node& node, std::uint64_t walk) {
+  if (std::exchange(node.walk, walk) == walk) return 0;
+  if (node.kind == Kind::stored) return node.holders == 0 ? node.bytes() : 0;
+  std::uint64_t bytes = 0;
+  for (Node* input : node.inputs()) bytes += pinned_under(*input, walk);
+  return bytes;
+}
+
+// Each pending value justifies what it keeps alive, up to a few times its own size. Finding that
+// out takes a walk for each, so it is done only when the pinned memory has grown, or is plainly too
+// much.
 void bound_pinned_memory(Graph& graph) {
-  if (graph.pinned_bytes() <= pinned_allowance ||
-      (graph.pinned_bytes() - pinned_allowance) / max_pinned_ratio <= graph.held_pending_bytes()) {
-    return;
-  }
-  store_possible(graph, readers(graph, [](const Node& source) { return source.holders == 0; }));
+  const std::uint64_t pinned = graph.pinned_bytes();
+  std::uint64_t& justified = graph.justified_pinned_bytes;
+  justified = std::min(justified, pinned);
+  if (justified / max_pinned_ratio > graph.held_pending_bytes()) justified = 0;
+  if (pinned <= justified + pinned_allowance) return;
+
+  justified = 0;
+  Nodes wasteful = held_where(graph, [&](Node& node) {
+    const std::uint64_t kept = pinned_under(node, graph.start_walk());
+    const bool is_wasteful = kept / max_pinned_ratio > node.bytes();
+    justified += is_wasteful ? max_pinned_ratio * node.bytes() : kept;
+    return is_wasteful;
+  });
+  if (pinned > justified + pinned_allowance) store_possible(graph, std::move(wasteful));
+  justified = graph.pinned_bytes();
 }
 
 }  // namespace

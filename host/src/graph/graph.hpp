@@ -12,6 +12,8 @@
 #include "graph/fork.hpp"
 #include "graph/node.hpp"
 
+#include <array>
+#include <utility>
 namespace arrayport::graph {
 
 // All the state of one runtime, and the lifetimes of its nodes. Callers hold its lock.
@@ -29,6 +31,12 @@ class Graph {
   RandomState random;
   unsigned open_operations = 0;  // how deep the current call is in composed operations
   bool guessing = true;          // false while a refuted value is made again
+
+  // The element count and the index of recent witnesses, newest first. See witness.hpp.
+  static constexpr std::size_t witnesses_kept = 8;
+  std::array<std::pair<Extent, std::int64_t>, witnesses_kept> witnesses{};
+  // What `pinned_bytes` was when it was last found to be worth keeping. See bounds.cpp.
+  std::uint64_t justified_pinned_bytes = 0;
 
   // A node that is not yet part of the graph.
   std::unique_ptr<Node> make(Kind kind, ElementType type, const Shape& shape);

@@ -62,6 +62,7 @@ struct Node : boost::intrusive::list_base_hook<> {
   bool symbolic = false;        // it rests on a symbol, so it means nothing outside its trace
   bool may_narrow;              // complex, but real if every imaginary part is zero
   bool never_negative = false;  // known without computing; NaN is not negative
+  bool never_nan = false;       // known from its form, or from a check
   bool computed_before = false;
   bool claimed = false;  // a consumer has counted its `weight`
   bool planned = false;  // stored, in a dry run
@@ -81,6 +82,13 @@ struct Node : boost::intrusive::list_base_hook<> {
 
   // What is known of it as a subscript: how many are true in a mask, or else the highest.
   std::optional<Extent> summary;
+
+  // The last element that the host computed or read for itself. See witness.hpp.
+  struct Sample {
+    std::int64_t index;
+    ap_scalar element;
+  };
+  std::optional<Sample> sample;
 
   std::uint64_t serial = 0;  // the order of recording
   Shape shape;

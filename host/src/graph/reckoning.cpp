@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "arrayport/reference/elementwise.hpp"
 #include "arrayport/sdk/program.hpp"
 
+#include "graph/element.hpp"
 namespace arrayport::graph {
 namespace {
 
@@ -16,46 +16,15 @@ constexpr int max_steps = 48;
 constexpr Extent short_array = 512;
 constexpr std::size_t short_bytes = 4096;
 
-constexpr bool is_exact(Elementwise operation) {
+// Whether every provider gives the reference's bits.
+bool is_exact(const Node& node) {
   using enum Elementwise;
-  return operation <= sqrt && operation != power && operation != atan2 && operation != hypot &&
-         operation != arg && operation != complex;
-}
-
-template <Elementwise Operation, class T>
-Number apply_row(const ap_scalar& a, const ap_scalar& b) {
-  if constexpr (!is_exact(Operation) || !sdk::info(Operation).accepts(element_type_of<T>)) {
-    return std::nullopt;
-  } else if constexpr (sdk::info(Operation).arity == 1) {
-    return sdk::to_scalar(reference::apply<Operation>(sdk::from_scalar<T>(a)));
-  } else {
-    return sdk::to_scalar(
-        reference::apply<Operation>(sdk::from_scalar<T>(a), sdk::from_scalar<T>(b)));
-  }
-}
-
-template <class T>
-Number apply_opcode(const Node& node, const ap_scalar& a, const ap_scalar& b) {
-  if (node.opcode == AP_OP_CAST) {
-    return with_native(node.type, [&]<class To>(To) {
-      return sdk::to_scalar(reference::cast<To>(sdk::from_scalar<T>(a)));
-    });
-  }
-  static constexpr std::array rows{
-#define AP_ELEMENTWISE(opcode, name, arity, forms, result, domain) apply_row<Elementwise::name, T>,
-#include "arrayport/elementwise.def"
-  };
-  return rows.at(node.opcode - AP_OP_FIRST_ELEMENTWISE)(a, b);
-}
-
-std::int64_t position_in(const Strided& map, std::int64_t index) {
-  std::int64_t position = map.access.offset;
-  for (std::size_t axis = 0; index != 0; ++axis) {
-    const auto extent = static_cast<std::int64_t>(map.extents[axis]);
-    position += index % extent * map.access.strides[axis];
-    index /= extent;
-  }
-  return position;
+  if (node.opcode == AP_OP_SELECT) return true;
+  if (is_complex(node.input[0]->type)) return false;
+  const Elementwise operation{node.opcode};
+  return node.opcode == AP_OP_CAST ||
+         (operation <= sqrt && operation != power && operation != atan2 && operation != hypot &&
+          operation != arg && operation != complex);
 }
 
 // A long target that is not on the device may have to be written in slices.
@@ -90,10 +59,7 @@ class Reckoner {
  private:
   Number read(const Node& node, std::int64_t index) const {
     if (!node.data->is_on(memory_)) return std::nullopt;
-    ap_scalar number{};
-    node.data->peek(static_cast<std::uint64_t>(index) * size_of(node.type),
-                    std::as_writable_bytes(std::span(&number, 1)).first(size_of(node.type)));
-    return number;
+    return read_element(node, index);
   }
 
   // Zero stands in for it, so that the other prerequisites are found and can share its kernel.
@@ -112,7 +78,8 @@ class Reckoner {
       if (!arg) return std::nullopt;
       args.at(k) = *arg;
     }
-    const auto& [a, b, c] = args;
+    const ap_scalar& a = args[0];
+    const ap_scalar& b = args[1];
     Node& first = *node.input[0];
     if (node.kind == Kind::gather) {
       const auto last = static_cast<std::int64_t>(first.count()) - 1;
@@ -121,15 +88,7 @@ class Reckoner {
     if (node.kind == Kind::guard) {
       return prerequisites_.empty() && sdk::from_scalar<bool>(b) ? Number() : a;
     }
-    if (node.opcode == AP_OP_SELECT) return sdk::from_scalar<bool>(a) ? b : c;
-    if (node.inputs().back()->type != first.type) return std::nullopt;
-    return with_native(first.type, [&]<class T>(T) -> Number {
-      if constexpr (reference::Complex<T>) {
-        return std::nullopt;
-      } else {
-        return apply_opcode<T>(node, args[0], args[1]);
-      }
-    });
+    return is_exact(node) ? apply_to_elements(node, args) : std::nullopt;
   }
 
   const device::Memory& memory_;

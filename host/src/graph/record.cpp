@@ -5,7 +5,7 @@
 
 #include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/sdk/program.hpp"
-#include "graph/sign.hpp"
+#include "graph/facts.hpp"
 
 namespace arrayport::graph {
 namespace {
@@ -68,6 +68,7 @@ Node* finish(Graph& graph, std::unique_ptr<Node> node) {
   }
   take_estimates_from_inputs(*node);
   node->never_negative = is_never_negative(*node);
+  node->never_nan = is_never_nan(*node);
   return graph.adopt(std::move(node));
 }
 

@@ -100,6 +100,11 @@ void Script::give_up_if(Line condition) {
   ++failures_;
 }
 
+bool Script::is_in_loop() const {
+  return std::any_of(blocks_.begin(), blocks_.end(),
+                     [](const Block& block) { return block.is_loop; });
+}
+
 // An assignment matters only if its variable is read, perhaps by an earlier line of a loop.
 std::vector<bool> Script::needed(std::span<const Output> outputs) const {
   std::vector<bool> is_needed(entries_.size());

@@ -29,6 +29,7 @@ class Script {
   Line variable(ElementType type);
 
   void give_up_if(Line condition);
+  bool is_in_loop() const;
 
   struct Output {
     Line value;

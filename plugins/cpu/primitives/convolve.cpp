@@ -131,7 +131,7 @@ void convolve(const Job& job) {
     const std::int64_t last = std::min(first + piece, sizes.output[0]);
     T* y = job.output<T>() + task / pieces * sizes.output[0];
     std::array<typename Shares<T>::Column, columns_per_pass> batch;
-    for (std::int64_t column = 0; column < weight_columns;) {
+    for (std::int64_t column = 0; column < weight_columns && !job.should_stop();) {
       const bool come_first = column == 0;
       std::size_t count = 0;
       for (; column < weight_columns && count < batch.size(); ++column) {

@@ -42,8 +42,11 @@ class PrimitivePlan final : public Plan {
     const auto threads =
         std::min<std::uint64_t>(work / points_per_thread + 1, context.options.threads);
     const auto workspace = context.workspace.acquire(workspace_bytes(primitive_));
-    task_({primitive_, arguments, workspace.buffer != nullptr ? workspace.buffer->data() : nullptr,
-           static_cast<int>(threads)});
+    const Job job{primitive_, arguments,
+                  workspace.buffer != nullptr ? workspace.buffer->data() : nullptr,
+                  static_cast<int>(threads), context.client};
+    task_(job);
+    if (job.was_stopped) throw Error(ErrorCode::interrupted, "interrupted");
   }
 
  private:

@@ -8,6 +8,7 @@
 #include "parallel.hpp"
 #include "plan.hpp"
 
+#include <atomic>
 // Compiles a function for each width of vector, and picks one when the plugin is loaded.
 #ifdef __x86_64__
 #define AP_EVERY_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))
@@ -23,6 +24,14 @@ struct Job {
   const ap_arguments& arguments;
   std::byte* workspace;
   int threads;  // as many as are worth waking
+  const sdk::Client& client;
+  mutable std::atomic<bool> was_stopped = false;
+
+  // Work that grows faster than its arrays asks this. Only the host's thread may ask the host.
+  bool should_stop() const {
+    if (omp_get_thread_num() == 0 && client.interrupted()) was_stopped = true;
+    return was_stopped;
+  }
 
   template <class T>
   T* data(std::size_t slot) const {

@@ -53,6 +53,7 @@ void recurrence(const Job& job) {
     const T* x = job.input<T>() + first;
     T* y = job.output<T>() + first;
     for (std::int64_t n = 0; n < length; ++n) {
+      if (n % 4096 == 0 && job.should_stop()) return;
       for (std::int64_t at = n * inner; at < n * inner + lines; ++at) {
         T value = x[at];
         // The latest output comes last, so that the rest need not wait for it.

@@ -16,6 +16,10 @@
 #include "origin.hpp"
 #include "value.hpp"
 
+#include "arrayport/elementwise.hpp"
+#include "compiler/columns.hpp"
+#include "compiler/draws.hpp"
+#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 
@@ -36,7 +40,7 @@ bool is_query(const std::string& name) {
   static const std::vector<std::string> queries = words(R"(
     class columns isa iscell ischar iscolumn iscomplex isempty isfield isfloat isinteger islogical
     ismatrix isnumeric isreal isrow isscalar issparse isstruct isvector length ndims numel rows size
-    size_equal strcmp strcmpi e flintmax i I intmax intmin j J NA pi realmax realmin)");
+    size_equal sizeof underlyingType classUnderlying bitpack strcmp strcmpi e flintmax i I intmax intmin j J NA pi realmax realmin)");
   return std::find(queries.begin(), queries.end(), name) != queries.end();
 }
 
@@ -48,13 +52,18 @@ octave_value sample_of(const octave_value& value) {
                       is_complex(type) ? octave_value(Complex(0, 1)) : octave_value(1.0))(0);
 }
 
-octave_value draw(Compilation& compilation, const std::string& name,
-                  const octave_value_list& arguments) {
-  if (compilation.loops_deep > 0) decline(name, " in a loop has no device form");
-  const octave_value sample = call_by_name("zeros", arguments)(0);
-  const auto stream = name == "rand" ? uniform : normal;
-  return wrap(compilation.trace.element_of(
-      stream(runtime(), to_number(sample).part_type(), compilation.shape)));
+octave_value_list samples_of(octave_value_list values) {
+  for (octave_idx_type k = 0; k < values.length(); ++k) values(k) = sample_of(values(k));
+  return values;
+}
+
+octave_value_list answer_query(const std::string& name, const octave_value_list& arguments,
+                               int outputs) {
+  const bool asks_if_real = (name == "isreal" || name == "iscomplex") && arguments.length() == 1 &&
+                            is_gpu(arguments(0)) && sample_of(arguments(0)).iscomplex();
+  if (!asks_if_real) return call_by_name(name, samples_of(arguments), outputs);
+  const Array is_real = Trace::is_real(to_number(arguments(0)));
+  return wrap(name == "isreal" ? is_real : !is_real);
 }
 
 octave_value_list follow(Compilation& compilation, octave_user_function& function,
@@ -83,27 +92,30 @@ octave_value_list call_named(Compilation& compilation, const std::string& name,
     compilation.trace.give_up_if(constant(runtime(), true));
     return {};
   }
-  if (name == "rand" || name == "randn") return draw(compilation, name, arguments);
+  if (name == "rand" || name == "randn" || name == "randi") {
+    return for_each_class(arguments, [&](const octave_value_list& given) {
+      return draw(compilation, name, given, samples_of(given));
+    });
+  }
   if (name == "feval" && !arguments.empty() && arguments(0).is_function_handle()) {
     return call_handle(compilation, arguments(0), arguments.slice(1, arguments.length() - 1),
                        outputs);
   }
-  if (is_query(name)) {
-    octave_value_list samples = arguments;
-    for (octave_idx_type k = 0; k < samples.length(); ++k) samples(k) = sample_of(samples(k));
-    return call_by_name(name, samples, outputs);
-  }
-
   const bool is_pure = catalogue().contains(name) && !name.starts_with("rand") &&
                        name != "arrayfun" && name != "bsxfun";
-  if (function.is_user_function() && (!is_pure || (any_gpu(arguments) && !has_method(name)))) {
+  if (function.is_user_function() && !is_query(name) &&
+      (!is_pure || (any_varies(arguments) && !has_method(name)))) {
     return follow(compilation, *function.user_function_value(), {}, arguments, outputs);
   }
-  if (!is_pure) decline("the function ", name, " has no device form");
-  for (octave_idx_type k = 0; k < arguments.length(); ++k) {
-    if (is_gpu(arguments(k))) to_number(arguments(k));
-  }
-  return call_by_name(name, arguments, outputs);
+  return for_each_class(arguments, [&](const octave_value_list& given) {
+    check_elementwise(compilation, name, given);
+    if (is_query(name)) return answer_query(name, given, outputs);
+    if (!is_pure) decline("the function ", name, " has no device form");
+    for (octave_idx_type k = 0; k < given.length(); ++k) {
+      if (is_gpu(given(k))) to_number(given(k));
+    }
+    return call_by_name(name, given, outputs);
+  });
 }
 
 octave_value_list call_handle(Compilation& compilation, const octave_value& handle,

@@ -7,8 +7,32 @@
 #include "interpreter.hpp"
 #include "value.hpp"
 
+#include <algorithm>
+#include <array>
+#include "arrayport/index.hpp"
+#include "arrayport/reduce.hpp"
+#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
+
+// Octave starts its result from the first element, and assigns the others to it.
+Array in_class_of_first(std::vector<Alternative> alternatives) {
+  std::erase_if(alternatives, [](const Alternative& each) {
+    return !wrap(any(each.applies, Axes::all())).is_true();
+  });
+  std::partition(alternatives.begin(), alternatives.end(), [](const Alternative& each) {
+    return wrap(index(each.applies, std::array<Subscript, 1>{Slice{1}})).is_true();
+  });
+  Array result = alternatives.front().value;
+  if (result.part_type() == ElementType::logical && alternatives.size() > 2) {
+    decline("the class of its result depends on the order of the elements");
+  }
+  for (const auto& [applies, value] : std::span(alternatives).subspan(1)) {
+    const std::array<Subscript, 1> where{applies};
+    assign(result, where, index(value, where));
+  }
+  return result;
+}
 
 std::vector<Array> follow(Compilation& compilation, const octave_value& function,
                           std::span<const Array> inputs, int outputs) {
@@ -17,13 +41,28 @@ std::vector<Array> follow(Compilation& compilation, const octave_value& function
   const octave_value handle =
       function.is_string() ? call_by_name("str2func", function)(0) : function;
   const octave_value_list values = call_handle(compilation, handle, elements, outputs);
-  std::vector<Array> results;
+  if (values.length() < outputs) decline("it gives too few results");
+  std::vector<Array> symbols;
   for (int k = 0; k < outputs; ++k) {
-    if (k >= values.length()) decline("it gives too few results");
-    results.push_back(to_number(values(k)));
+    for (const auto& [applies, value] : alternatives_of(values(k))) {
+      if (is_mixed(values(k))) symbols.push_back(applies);
+      symbols.push_back(value);
+    }
   }
   compilation.place.clear();
-  return compilation.trace.run(results);
+  const std::vector<Array> arrays = compilation.trace.run(symbols);
+
+  std::vector<Array> results;
+  for (auto next = arrays.begin(); std::ssize(results) < outputs;) {
+    const octave_value& value = values(std::ssize(results));
+    std::vector<Alternative> alternatives;
+    for (std::size_t k = is_mixed(value) ? alternatives_of(value).size() : 0; k > 0;
+         --k, next += 2) {
+      alternatives.push_back({next[0], next[1]});
+    }
+    results.push_back(is_mixed(value) ? in_class_of_first(alternatives) : *next++);
+  }
+  return results;
 }
 
 }  // namespace
@@ -39,11 +78,12 @@ bool is_number(const octave_value& value) {
          !value.issparse();
 }
 
-std::vector<Array> run_on_each_element(const octave_value& function, std::span<const Array> inputs,
-                                       const Shape& shape, int outputs) {
+std::vector<Array> run_on_each_element(const octave_value& function, Argument argument,
+                                       std::span<const Array> inputs, const Shape& shape,
+                                       int outputs) {
   for (VariableTypes types;;) {
     Trace trace(runtime(), shape);
-    Compilation compilation{trace, types, shape};
+    Compilation compilation{trace, types, argument};
     try {
       return follow(compilation, function, inputs, outputs);
     } catch (const VariableWidened&) {

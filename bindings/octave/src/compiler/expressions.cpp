@@ -5,6 +5,8 @@
 #include "interpreter.hpp"
 #include "value.hpp"
 
+#include "compiler/columns.hpp"
+#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 
@@ -13,26 +15,52 @@ Node* as(octave::tree_expression& expression) {
   return dynamic_cast<Node*>(&expression);
 }
 
-// A gpuArray that is more than one number can only be indexed.
-octave_value binary_result(octave_value::binary_op operation, const octave_value& a,
-                           const octave_value& b) {
-  if (is_gpu(a) || is_gpu(b)) {
-    to_number(a);
-    to_number(b);
-  }
-  return octave::binary_op(operation, a, b);
-}
-
 octave_value first_of(const octave_value_list& values) {
   if (values.empty() || values(0).is_undefined()) decline("an expression has no value");
   return values(0);
 }
 
+Array converted(const octave_value& number, ElementType type) {
+  return to_number(for_each_class(number, [type](const octave_value_list& one) {
+    return wrap(cast(to_number(one(0)), type));
+  })(0));
+}
+
+// A logical subscript is a mask, and not a position.
+Array to_subscript_number(const octave_value& subscript) {
+  for (const Alternative& each : alternatives_of(subscript)) {
+    if (each.value.part_type() == ElementType::logical) decline("a subscript is logical");
+  }
+  return converted(subscript, ElementType::f64);
+}
+
 }  // namespace
 
-Array truth_of(const octave_value& condition) {
-  return is_gpu(condition) ? cast(to_number(condition), ElementType::logical)
-                           : constant(runtime(), condition.is_true());
+// A gpuArray that is more than one number can only be indexed.
+octave_value Frame::apply(octave_value::binary_op operation, const octave_value& a,
+                          const octave_value& b) {
+  return for_each_class(ovl(a, b), [&](const octave_value_list& operands) {
+    if (any_gpu(operands)) {
+      to_number(operands(0));
+      to_number(operands(1));
+    }
+    check_elementwise(compilation_, octave_value::binary_op_fcn_name(operation), operands);
+    return octave::binary_op(operation, operands(0), operands(1));
+  })(0);
+}
+
+octave_value Frame::apply(octave_value::unary_op operation, const octave_value& x) {
+  return for_each_class(x, [&](const octave_value_list& operands) {
+    if (is_gpu(operands(0))) to_number(operands(0));
+    check_elementwise(compilation_, octave_value::unary_op_fcn_name(operation), operands);
+    return octave::unary_op(operation, operands(0));
+  })(0);
+}
+
+Array Frame::truth_of(const octave_value& condition) {
+  if (!varies(condition)) return constant(runtime(), condition.is_true());
+  check_not_column(compilation_, condition);
+  return converted(condition, ElementType::logical);
 }
 
 // A captured gpuArray of one element becomes a symbol.
@@ -57,24 +85,22 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
   if (auto* boolean = as<tree_boolean_expression>(expression)) return evaluate_boolean(*boolean);
   if (auto* operation = as<tree_binary_expression>(expression)) {
     const octave_value left = evaluate(*operation->lhs());
-    return binary_result(operation->op_type(), left, evaluate(*operation->rhs()));
+    return apply(operation->op_type(), left, evaluate(*operation->rhs()));
   }
   if (auto* operation = as<tree_unary_expression>(expression)) {
     const octave_value operand = evaluate(*operation->operand());
-    if (is_gpu(operand)) to_number(operand);
     const octave_value::unary_op code = operation->op_type();
-    if (code != octave_value::op_incr && code != octave_value::op_decr)
-      return unary_op(code, operand);
+    if (code != octave_value::op_incr && code != octave_value::op_decr) return apply(code, operand);
     const octave_value stepped =
-        binary_result(octave_value::op_add, operand, code == octave_value::op_incr ? 1.0 : -1.0);
+        apply(octave_value::op_add, operand, code == octave_value::op_incr ? 1.0 : -1.0);
     assign(*operation->operand(), stepped);
     return as<tree_prefix_expression>(expression) != nullptr ? stepped : operand;
   }
   if (auto* assignment = as<tree_simple_assignment>(expression)) {
     octave_value value = evaluate(*assignment->right_hand_side());
     if (assignment->op_type() != octave_value::op_asn_eq) {
-      value = binary_result(octave_value::assign_op_to_binary_op(assignment->op_type()),
-                            evaluate(*assignment->left_hand_side()), value);
+      value = apply(octave_value::assign_op_to_binary_op(assignment->op_type()),
+                    evaluate(*assignment->left_hand_side()), value);
     }
     assign(*assignment->left_hand_side(), value);
     return value;
@@ -97,7 +123,8 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
     octave_value_list rows;
     for (octave::tree_argument_list* row : *matrix) {
       const octave_value_list items = evaluate_list(row, {});
-      if (any_gpu(items)) decline("an array of values that differ by element has no device form");
+      if (any_varies(items))
+        decline("an array of values that differ by element has no device form");
       rows.append(call_by_name("horzcat", items));
     }
     return call_by_name("vertcat", rows);
@@ -107,7 +134,7 @@ octave_value_list Frame::evaluate(octave::tree_expression& expression, int outpu
     for (tree_expression* bound : {range->base(), range->increment(), range->limit()}) {
       if (bound != nullptr) bounds.append(evaluate(*bound));
     }
-    if (!any_gpu(bounds)) return call_by_name("colon", bounds);
+    if (!any_varies(bounds)) return call_by_name("colon", bounds);
   }
   decline("'", expression.str_print_code(), "' has no device form");
 }
@@ -121,6 +148,8 @@ void Frame::assign(octave::tree_expression& target, const octave_value& value) {
     const octave_value_list subscripts = evaluate_list(index->arg_lists().front(), old);
     if (subscripts.length() == 1 && subscripts(0).islogical() && is_number(old) &&
         is_number(value) && old.isfloat()) {
+      check_not_column(compilation_, old);
+      check_not_column(compilation_, subscripts(0));
       const Array kept = to_number(old);
       return variables_.set(
           target.name(),
@@ -175,9 +204,9 @@ octave_value_list Frame::evaluate_index(octave::tree_index_expression& expressio
         tags[k] == '.' ? ovl((*field)(0)) : evaluate_list(*list, value);
     if (tags[k] == '(' && value.is_function_handle()) {
       values = call_handle(compilation_, value, subscripts, wanted);
-    } else if (tags[k] == '(' && (is_gpu(value) || any_gpu(subscripts))) {
+    } else if (tags[k] == '(' && (varies(value) || any_varies(subscripts))) {
       values = element_of(value, subscripts);
-    } else if (value.isobject() || any_gpu(subscripts)) {
+    } else if (value.isobject() || is_mixed(value) || any_varies(subscripts)) {
       decline("'", expression.str_print_code(), "' has no device form");
     } else {
       values = admitted(octave_value(value).subsref(std::string(1, tags[k]), {subscripts}));
@@ -187,7 +216,10 @@ octave_value_list Frame::evaluate_index(octave::tree_index_expression& expressio
 }
 
 octave_value Frame::element_of(const octave_value& table, const octave_value_list& subscripts) {
-  if (is_gpu(table) && table.numel() == 1) {
+  for (octave_idx_type k = 0; k < subscripts.length(); ++k)
+    check_not_column(compilation_, subscripts(k));
+  if (varies(table) && table.numel() == 1) {
+    check_not_column(compilation_, table);
     for (octave_idx_type k = 0; k < subscripts.length(); ++k) {
       if (!subscripts(k).is_magic_colon()) trace_.give_up_if(to_number(subscripts(k)) != 1);
     }
@@ -195,7 +227,7 @@ octave_value Frame::element_of(const octave_value& table, const octave_value_lis
   }
   std::vector<Array> numbers;
   for (octave_idx_type k = 0; k < subscripts.length(); ++k)
-    numbers.push_back(to_number(subscripts(k)));
+    numbers.push_back(to_subscript_number(subscripts(k)));
   if (numbers.empty()) return table;
   return wrap(trace_.element_at(to_array(table), numbers));
 }
@@ -204,10 +236,10 @@ octave_value Frame::element_of(const octave_value& table, const octave_value_lis
 octave_value Frame::evaluate_boolean(octave::tree_boolean_expression& expression) {
   const bool is_and = expression.op_type() == octave::tree_boolean_expression::bool_and;
   const octave_value left = evaluate(*expression.lhs());
-  if (!is_gpu(left)) {
+  if (!varies(left)) {
     if (left.is_true() != is_and) return !is_and;
     const octave_value right = evaluate(*expression.rhs());
-    return is_gpu(right) ? wrap(truth_of(right)) : octave_value(right.is_true());
+    return varies(right) ? wrap(truth_of(right)) : octave_value(right.is_true());
   }
   if (!Survey(*expression.rhs()).assigned.empty())
     decline("an assignment after ", expression.oper(), " has no device form");

@@ -68,6 +68,11 @@ class Frame {
   octave_value_list evaluate_list(octave::tree_argument_list* list, const octave_value& indexed);
   octave_value evaluate_boolean(octave::tree_boolean_expression& expression);
   octave_value element_of(const octave_value& table, const octave_value_list& subscripts);
+  octave_value apply(octave_value::binary_op operation, const octave_value& a,
+                     const octave_value& b);
+  octave_value apply(octave_value::unary_op operation, const octave_value& x);
+  // As a logical symbol or constant. NaN makes the element give up.
+  Array truth_of(const octave_value& condition);
   octave_value admitted(const octave_value& value);
   void assign(octave::tree_expression& target, const octave_value& value);
 
@@ -96,8 +101,5 @@ class Frame {
   int argument_count_ = 0;
   int output_count_ = 0;
 };
-
-// As a logical symbol or constant. NaN makes the element give up.
-Array truth_of(const octave_value& condition);
 
 }  // namespace arrayport::binding

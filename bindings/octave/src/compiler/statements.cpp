@@ -10,6 +10,8 @@
 #include "interpreter.hpp"
 #include "value.hpp"
 
+#include "compiler/columns.hpp"
+#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 
@@ -119,7 +121,7 @@ bool Frame::execute_branches(std::span<const Branch> branches, const Variables::
   if (branches.empty()) return true;
   const Branch& first = branches.front();
   const octave_value condition = first.condition ? first.condition() : octave_value(true);
-  if (!is_gpu(condition))
+  if (!varies(condition))
     return condition.is_true() ? execute(first.body)
                                : execute_branches(branches.subspan(1), assigned);
 
@@ -143,9 +145,11 @@ bool Frame::execute_branches(std::span<const Branch> branches, const Variables::
 
 bool Frame::execute_switch(tree_switch_command& command) {
   const octave_value value = evaluate(*command.switch_value());
-  const auto matches = [value](const octave_value& label) {
-    if (!is_gpu(value) && !is_gpu(label)) return octave_value(value.is_equal(label));
-    return wrap(to_number(value) == to_number(label));
+  const auto matches = [this, value](const octave_value& label) {
+    if (!varies(value) && !varies(label)) return octave_value(value.is_equal(label));
+    if (!varies(label)) to_number(label);
+    if (!varies(value)) to_number(value);
+    return apply(octave_value::op_eq, value, label);
   };
   std::vector<Branch> branches;
   for (tree_switch_case* option : *command.case_list()) {
@@ -164,18 +168,15 @@ bool Frame::execute_switch(tree_switch_command& command) {
 }
 
 void Frame::in_loop(Exit exit, const Variables::Names& assigned, const Block& body) {
-  const int repeats = exit == Exit::loop ? 1 : 0;
   variables_.carry(assigned, blocks_deep_++ == 0);
-  if (repeats != 0) variables_.restore(variables_.values(), assigned);
+  if (exit == Exit::loop) variables_.restore(variables_.values(), assigned);
   const Variables::Values before = variables_.values();
-  compilation_.loops_deep += repeats;
   loops_.push_back({exit});
   trace_.begin_loop();
   if (body()) variables_.flush();
   trace_.end_block();
   const std::optional<Trace::Variable> passes_through = loops_.back().passes_through;
   loops_.pop_back();
-  compilation_.loops_deep -= repeats;
   variables_.restore(before, assigned);
   --blocks_deep_;
   if (!passes_through) return;
@@ -228,19 +229,22 @@ bool Frame::execute_for(tree_simple_for_command& command) {
                  range->increment() != nullptr ? evaluate(*range->increment()) : octave_value(1.0),
                  evaluate(*range->limit()));
   }
-  const bool varies = any_gpu(bounds);
-  const octave_value row = varies           ? octave_value()
-                           : bounds.empty() ? evaluate(*command.control_expr())
-                                            : call_by_name("colon", bounds)(0);
-  if (!varies && (row.rows() > 1 || row.iscell() || row.ndims() > 2))
+  const bool has_varying_bound = any_varies(bounds);
+  for (octave_idx_type k = 0; k < bounds.length(); ++k) check_not_column(compilation_, bounds(k));
+  const octave_value row = has_varying_bound ? octave_value()
+                           : bounds.empty()  ? evaluate(*command.control_expr())
+                                             : call_by_name("colon", bounds)(0);
+  if (!has_varying_bound && (row.rows() > 1 || row.iscell() || row.ndims() > 2))
     decline("a loop over columns has no device form");
+  check_not_column(compilation_, row);
+  if (is_mixed(row)) to_number(row);
   const auto item = [&](const octave_value& k) {
     if (!is_gpu(row) && !is_gpu(k)) return octave_value(row).index_op(ovl(k));
     if (bounds.empty()) return element_of(row, ovl(k));
     return wrap(range_element(bounds, to_number(k)));
   };
 
-  if (!varies && row.numel() <= max_unrolled && !survey.breaks && !survey.continues) {
+  if (!has_varying_bound && row.numel() <= max_unrolled && !survey.breaks && !survey.continues) {
     for (octave_idx_type k = 1; k <= row.numel(); ++k) {
       assign(*command.left_hand_side(), item(static_cast<double>(k)));
       if (!execute(command.body())) return false;
@@ -248,9 +252,10 @@ bool Frame::execute_for(tree_simple_for_command& command) {
     return true;
   }
 
-  const Array trips = trace_.statement(
-      varies ? range_length(bounds) : constant(runtime(), static_cast<double>(row.numel())));
-  if (varies) trace_.give_up_if(isnan(trips));
+  const Array trips =
+      trace_.statement(has_varying_bound ? range_length(bounds)
+                                         : constant(runtime(), static_cast<double>(row.numel())));
+  if (has_varying_bound) trace_.give_up_if(isnan(trips));
   const Trace::Variable done = trace_.variable(ElementType::f64);
   trace_.write(done, constant(runtime(), 0.0));
   in_loop(Exit::loop, survey.assigned, [&] {

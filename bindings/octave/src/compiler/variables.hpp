@@ -10,21 +10,26 @@
 
 #include "arrayport/trace.hpp"
 
+#include <cstdint>
+#include <vector>
 namespace arrayport::binding {
 
-// A variable of a kernel has one type, which is learnt as the function is followed. When it proves
-// too narrow, VariableWidened is thrown and the function is followed again.
-using VariableTypes = std::map<int, ElementType>;
+// A carried variable has a variable of the kernel for each class that it is given. Their types are
+// learnt as the function is followed. When one is missing or too narrow, VariableWidened is thrown
+// and the function is followed again.
+using VariableTypes = std::map<int, std::vector<ElementType>>;
 struct VariableWidened {};
+
+// What Octave would hand the function.
+enum class Argument : std::uint8_t { element, column };
 
 // What one pass over a function and all that it calls has in common.
 struct Compilation {
   Trace& trace;
   VariableTypes& types;
-  Shape shape;
+  Argument argument;
   int carried_variables = 0;
   int calls_deep = 0;
-  int loops_deep = 0;
   std::string place = {};  // "line 3 of model.m: "
 };
 
@@ -58,12 +63,14 @@ class Variables {
  private:
   struct Carrier {
     int number;
-    std::optional<Trace::Variable> value;
-    std::optional<Trace::Variable> is_set;  // unless it had a value from the start
-    bool is_lost = false;                   // it held something other than a number
+    std::vector<Trace::Variable> by_class = {};
+    std::optional<Trace::Variable> choice = {};  // which of several holds the value
+    std::optional<Trace::Variable> is_set = {};  // unless it had a value from the start
+    bool is_lost = false;                        // it held something other than a number
   };
 
-  void write(Carrier& carrier, const Array& value);
+  std::size_t place_for(Carrier& carrier, ElementType type);
+  void write(Carrier& carrier, const octave_value& number);
 
   Compilation& compilation_;
   Values values_;

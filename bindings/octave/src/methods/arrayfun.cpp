@@ -8,6 +8,9 @@
 #include "method.hpp"
 #include "methods/methods.hpp"
 
+#include <octave/oct-rand.h>
+#include <utility>
+#include "convert.hpp"
 namespace arrayport::binding {
 namespace {
 
@@ -23,6 +26,33 @@ Shape common_shape(std::span<const Array> arrays) {
   }
   return Shape(extents);
 }
+
+// While this lives, Octave's generators are seeded from the device's stream. So a function that
+// draws obeys `gpurng` whether or not it compiles, and leaves Octave's own streams where they were.
+class DeviceSeededDraws {
+ public:
+  DeviceSeededDraws() {
+    const RandomState stream = runtime().random_state();
+    runtime().set_random_state({stream.seed, stream.counter + 1});
+    for (const std::string& distribution : words("uniform normal exponential gamma poisson")) {
+      const std::array<std::uint64_t, 5> parts{stream.seed, stream.seed >> 32U, stream.counter,
+                                               stream.counter >> 32U, saved_.size()};
+      uint32NDArray key(dim_vector(parts.size(), 1));
+      std::transform(parts.begin(), parts.end(), key.fortran_vec(),
+                     [](std::uint64_t part) { return static_cast<std::uint32_t>(part); });
+      saved_.emplace_back(distribution, octave::rand::state(distribution));
+      octave::rand::state(key, distribution);
+    }
+  }
+  DeviceSeededDraws(const DeviceSeededDraws&) = delete;
+  DeviceSeededDraws& operator=(const DeviceSeededDraws&) = delete;
+  ~DeviceSeededDraws() {
+    for (const auto& [distribution, state] : saved_) octave::rand::state(state, distribution);
+  }
+
+ private:
+  std::vector<std::pair<std::string, uint32NDArray>> saved_;
+};
 
 // MATLAB broadcasts gpuArrays here, so Octave's own loop is given arrays of one size.
 octave_value_list arrayfun(const octave_value_list& given, int outputs) {
@@ -47,9 +77,12 @@ octave_value_list arrayfun(const octave_value_list& given, int outputs) {
           return octave_value_list(std::max(outputs, 1),
                                    wrap(zeros(runtime(), ElementType::f64, shape)));
         }
-        return Results(run_on_each_element(given(0), inputs, shape, std::max(outputs, 1))).values;
+        return Results(run_on_each_element(given(0), Argument::element, inputs, shape,
+                                           std::max(outputs, 1)))
+            .values;
       },
       [&](const char* reason) {
+        const DeviceSeededDraws draws;
         return fall_back({"arrayfun", reason}, arguments, outputs);
       });
 }
@@ -66,7 +99,23 @@ Results bsxfun(Call& call) {
   const Shape shape = common_shape(inputs);
   const std::string name = function_name(call.value(0));
   if (broadcasts_by_itself(name)) return call_by_name(name, ovl(call.value(1), call.value(2)))(0);
-  return run_on_each_element(call.value(0), inputs, shape, 1);
+  const auto on_whole = [&](const octave_value& a, const octave_value& b) {
+    return call_by_name("feval", ovl(call.value(0), a, b))(0);
+  };
+  // Octave makes one call in these cases, and otherwise one for each column.
+  if (inputs[0].shape() == inputs[1].shape() || inputs[0].count() == 1 || inputs[1].count() == 1) {
+    return on_whole(call.value(1), call.value(2));
+  }
+  if (shape.count() == 0) decline("the result is empty");
+  if (shape[0] == 1) return run_on_each_element(call.value(0), Argument::element, inputs, shape, 1);
+  Results results = run_on_each_element(call.value(0), Argument::column, inputs, shape, 1);
+  // It has compiled, so it has no effects, and recording it once more costs nothing.
+  const auto first_column = [](const Array& x) { return wrap(resize(x, {x.extent(0), 1})); };
+  if (to_shape(on_whole(first_column(inputs[0]), first_column(inputs[1])).dims()) !=
+      Shape{shape[0], 1}) {
+    decline("it does not give a column");
+  }
+  return results;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "method.hpp"
 #include "methods/methods.hpp"
 
+#include <algorithm>
 namespace arrayport::binding {
 namespace {
 
@@ -59,11 +60,17 @@ Results is_missing(Call& call) {
   return is_complex(x.type()) ? test(real(x)) | test(imag(x)) : test(x);
 }
 
+int digits_of(ElementType floating) {
+  return floating == ElementType::f64 ? DBL_MANT_DIG : FLT_MANT_DIG;
+}
+
 // Bits that pass the width fall off. A double has 53 of them, and a single 24.
 Results shifted_bits(Call& call) {
   const Array x = call.array(0);
   const Array given = cast(call.array(1), ElementType::f64);
-  const Array count = unless(given != fix(given), "a count is not whole", given);
+  const Array count = is_gpu(call.value(1)) || given.count() != 1
+                          ? unless(given != fix(given), "a count is not whole", given)
+                          : constant(runtime(), static_cast<double>(call.whole_number(1)));
   const ElementType type = x.part_type();
   if (x.count() != 1 && count.count() != 1 && x.shape() != count.shape())
     decline("the sizes differ");
@@ -79,8 +86,7 @@ Results shifted_bits(Call& call) {
                              select(count > 0, shift_left(bits, distance),
                                     select(count > -width, shift_right(bits, distance), last_out)));
   if (!is_floating(type)) return moved;
-  const int digits = type == ElementType::f64 ? DBL_MANT_DIG : FLT_MANT_DIG;
-  return cast(bit_and(moved, constant(runtime(), UINT64_MAX >> (64 - digits))), type);
+  return cast(bit_and(moved, constant(runtime(), UINT64_MAX >> (64 - digits_of(type)))), type);
 }
 
 // The distance to the next larger number. Adding a little more than half of that distance moves a
@@ -101,6 +107,30 @@ Results spacing_of(Call& call) {
   const Array x = real(call.array(0));
   if (!call.value(0).isfloat()) decline("it is not floating");
   return x.part_type() == ElementType::f32 ? spacing<float>(x) : spacing<double>(x);
+}
+
+// Octave's m-file assigns through masks, which neither fuse nor compile inside `arrayfun`.
+Results with_bit_set(Call& call) {
+  const Array x = call.array(0);
+  const ElementType type = x.part_type();
+  std::vector<Array> arguments = call.arrays_from(0);
+  std::erase_if(arguments, [](const Array& each) { return each.count() == 1; });
+  const auto differ = [](const Array& a, const Array& b) { return a.shape() != b.shape(); };
+  if (type == ElementType::logical || x.count() == 0 || call.size() > 3 ||
+      std::adjacent_find(arguments.begin(), arguments.end(), differ) != arguments.end()) {
+    decline("these arguments have no direct form");
+  }
+  const double width = is_floating(type) ? digits_of(type)
+                                         : 8.0 * static_cast<double>(size_of(type)) -
+                                               (is_signed_integer(type) ? 1 : 0);
+  const Array given = cast(call.array(1), ElementType::f64);
+  const Array position = unless((x < 0) | (given < 1) | (given > width), "a bit is out of range",
+                                broadcast(given, (x + given).shape()));
+  const ElementType word = is_floating(type) ? ElementType::u64 : type;
+  const Array bit =
+      cast(shift_left(ones(runtime(), word, {}), cast(round(position) - 1, word)), type);
+  const Array on = bit_or(x, bit);
+  return call.has(2) ? select(cast(call.array(2), ElementType::logical), on, bit_xor(on, bit)) : on;
 }
 
 Results hypot_of_all(Call& call) {
@@ -165,7 +195,7 @@ void install_elementwise() {
                                           {"bitand", bitwise<bit_and>},
                                           {"bitor", bitwise<bit_or>},
                                           {"bitxor", bitwise<bit_xor>},
-                                          in_m_file("bitset"),
+                                          {"bitset", with_bit_set},
                                           {"bitshift", shifted_bits},
                                           {"complex", make_complex},
                                           {"eps", spacing_of},

@@ -5,6 +5,7 @@
 #include "array/observe.hpp"
 #include "array/promotion.hpp"
 
+#include "array/elementwise/each_element.hpp"
 namespace arrayport::rules {
 namespace {
 
@@ -46,7 +47,8 @@ Array of_integers(Op operation, const Array& a, const Array& b) {
 // The tie-break between equal magnitudes. Octave gives every real operand the angle 0.
 Array angle_of(const Array& x) {
   if (!is_complex(x)) return filled(x, type_of(x), 0);
-  const Array angle = apply(Op::arg, x);
+  Array angle = apply(Op::arg, x);
+  if (narrows_by_element(x)) angle = choose(is_real_element(x), filled(x, x.part_type(), 0), angle);
   return choose(apply(Op::equal, angle, -std::numbers::pi), apply(Op::negate, angle), angle);
 }
 
@@ -78,9 +80,15 @@ Array comparison(Op operation, const Array& a, const Array& b) {
 
 Array truth(std::string_view operation, const Array& x) {
   if (!is_floating(type_of(x))) return convert(x, logical);
-  return unless(apply(Op::isnan, x), apply(Op::not_equal, x, 0), [operation]() -> Array {
-    throw Error(ErrorCode::bad_value, operation, ": invalid conversion from NaN to logical");
-  });
+  if (node_of(x).symbolic) return guarded_by(apply(Op::isnan, x), apply(Op::not_equal, x, 0));
+  confirm(x);
+  if (!node_of(x).never_nan && holds_anywhere(apply(Op::isnan, x))) {
+    throw Error(ErrorCode::bad_value, operation == "logical"
+                                          ? "logical: NaN can't be converted to logical value"
+                                          : "invalid conversion from NaN to logical");
+  }
+  node_of(x).never_nan = true;
+  return apply(Op::not_equal, x, 0);
 }
 
 }  // namespace arrayport::rules

@@ -4,6 +4,7 @@
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 
+#include "array/elementwise/each_element.hpp"
 namespace arrayport {
 namespace {
 
@@ -12,7 +13,7 @@ Array by_rule(Op operation, const Array& x) {
   return rules::function(operation, x);
 }
 
-Array by_rule(Op operation, const Array& a, const Array& b) {
+Array by_family(Op operation, const Array& a, const Array& b) {
   switch (operation) {
     case Op::complex: return rules::complex(a, b);
     case Op::bit_and:
@@ -32,6 +33,12 @@ Array by_rule(Op operation, const Array& a, const Array& b) {
   }
   const bool compares = info(operation).result == sdk::ResultRule::logical;
   return compares ? rules::comparison(operation, a, b) : rules::function(operation, a, b);
+}
+
+Array by_rule(Op operation, const Array& a, const Array& b) {
+  Array result = by_family(operation, a, b);
+  if (!rules::narrows_by_element(a) && !rules::narrows_by_element(b)) return result;
+  return rules::with_real_elements(operation, a, b, result);
 }
 
 template <class... Arrays>

@@ -5,6 +5,8 @@
 #include "array/observe.hpp"
 #include "array/promotion.hpp"
 
+#include "array/elementwise/each_element.hpp"
+#include "arrayport/elementwise.hpp"
 namespace arrayport::rules {
 namespace {
 
@@ -48,6 +50,16 @@ Array of_real(Op operation, const Array& x) {
   });
 }
 
+// Of a complex symbol, which is real where its imaginary part is zero.
+Array of_each_element(Op operation, const Array& z) {
+  const Domain domain = info(operation).domain;
+  const Array x = apply(Op::real, z);
+  const Array in_complex = apply(operation, without_negative_zero(z));
+  const Array is_real = is_real_element(z);
+  return choose(domain == Domain::all ? is_real : is_real & !is_outside(domain, x),
+                convert(apply(operation, x), type_of(in_complex)), in_complex);
+}
+
 Array of_integer(Op operation, const Array& x) {
   switch (operation) {
     case Op::real:
@@ -67,14 +79,17 @@ Array of_integer(Op operation, const Array& x) {
 
 Array function(Op operation, const Array& x) {
   const sdk::ElementwiseInfo& row = info(operation);
+  const bool is_error_function =
+      operation == Op::erf || operation == Op::erfc || operation == Op::erfcx;
+  if (!row.has_form('C') && !is_error_function) require_real(row.name, x);
   // On a branch cut, the sign of a zero imaginary part picks the side.
-  if (row.domain != Domain::all || operation == Op::arg || !row.has_form('C')) narrow(x);
+  if (row.domain != Domain::all || operation == Op::arg) narrow(x);
   if (is_complex(x)) {
-    if (row.has_form('C')) return apply(operation, x);
-    if (operation == Op::erf || operation == Op::erfc || operation == Op::erfcx) {
-      return complex_error_function(operation, x);
-    }
-    require_real(row.name, x);
+    if (is_error_function) return complex_error_function(operation, x);
+    const bool narrowing_shows =
+        operation >= Op::sqrt || operation == Op::arg || operation == Op::sign;
+    return narrows_by_element(x) && narrowing_shows ? of_each_element(operation, x)
+                                                    : apply(operation, x);
   }
   if (is_integer(x)) return of_integer(operation, x);
   return is_logical(x) ? of_real(operation, floating(x)) : of_real(operation, x);

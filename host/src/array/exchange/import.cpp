@@ -15,11 +15,11 @@
 namespace arrayport {
 namespace {
 
-constexpr const char* operation = "from_dlpack";
+constexpr const char* importing = "from_dlpack";
 
 template <class... Parts>
 [[noreturn]] void reject(ErrorCode code, const Parts&... parts) {
-  throw Error(code, operation, ": ", parts...);
+  throw Error(code, importing, ": ", parts...);
 }
 
 // Calls the deleter of a tensor, once it has been given one.
@@ -100,7 +100,7 @@ Array import_tensor(const Runtime& runtime, const DLTensor& tensor,
   if (shape.count() == 0) return zeros(runtime, type, shape);
 
   const std::vector<std::int64_t> strides = strides_of(tensor);
-  const sdk::Reach reach = sdk::reach(operation, 0, extents, strides);
+  const sdk::Reach reach = sdk::reach(importing, 0, extents, strides);
   const std::span<const std::byte> bytes = bytes_reached(tensor, type, reach);
   const bool is_aligned =
       reinterpret_cast<std::uintptr_t>(bytes.data()) % size_of(part_type(type)) == 0;

@@ -77,7 +77,8 @@ bool make_writable(const Array& target, ElementType type) {
   if (node.type != type && !is_complex(node.type)) return false;
   if (node.holders == 1) graph::store(graph_of(target), {&node});
   if (!node.is_stored() || !graph::make_private(graph_of(target), node)) return false;
-  node.never_negative = false;
+  node.never_negative = node.never_nan = false;
+  node.sample.reset();
   node.may_narrow = is_complex(node.type);
   node.summary.reset();
   return true;

@@ -20,7 +20,8 @@
 namespace arrayport {
 namespace {
 
-// A singular value this many epsilons of the largest is rounding error.
+// Once the columns have one length, a singular value this many epsilons of the largest is rounding
+// error.
 constexpr double noise_epsilons = 4;
 
 // The two sides of A X = B, in one type.
@@ -74,17 +75,34 @@ Array reciprocals(const Array& values, const Array& tolerance) {
                 filled(values, type_of(values), 0));
 }
 
-Array solve_by_svd(const Array& a, const Array& b) {
+// The rank of a matrix whose triangular factor is `r`. Octave drops the singular values under half
+// an epsilon of the largest. Rounding alone can lift one that should be zero past that, and differs
+// between libraries. So what is noise whatever the scale of the columns is dropped too.
+Extent rank_of(const Array& r) {
+  const auto count_above = [](const Array& matrix, double share) {
+    const Array values = singular_values(matrix);
+    return static_cast<Extent>(number_of(sum(values > part_along(values, 0, 0, 1) * share, 0)));
+  };
+  const Array lengths = vector_norm(r, 2, 0);
+  confirm(lengths);
+  const Array balanced = r / (lengths + (lengths == 0));
+  return std::min(count_above(r, singular_bound(r)),
+                  count_above(balanced, noise_epsilons * epsilon_of(type_of(r))));
+}
+
+Array solve_by_svd(const Array& a, const Array& b, Extent rank) {
   const auto [u, values, v] = svd(a, FactorSize::economy);
-  const Array tolerance = part_along(values, 0, 0, 1) * (noise_epsilons * epsilon_of(type_of(a)));
-  return matrix_product(v, reciprocals(values, tolerance) * matrix_product(ctranspose(u), b));
+  const Array projected = matrix_product(ctranspose(part_along(u, 1, 0, rank)), b);
+  return matrix_product(part_along(v, 1, 0, rank), projected / part_along(values, 0, 0, rank));
 }
 
 Array least_squares(const Array& a, const Array& b) {
-  const auto [x, r] = solve_by_qr(a, b);
+  const auto [x, factor] = solve_by_qr(a, b);
+  const Array r = upper_triangle(factor);
   const double bound = noise_epsilons * epsilon_of(type_of(a)) * static_cast<double>(r.extent(0));
-  const Factorization triangle(upper_triangle(r), Factorization::Form::upper);
-  return triangle.reciprocal_condition_under(bound) ? solve_by_svd(a, b) : x;
+  if (!Factorization(r, Factorization::Form::upper).reciprocal_condition_under(bound)) return x;
+  const Extent rank = rank_of(r);
+  return rank == r.extent(0) ? x : solve_by_svd(a, b, rank);
 }
 
 // For each page, as the contract's `solve` gives it.
@@ -137,7 +155,7 @@ Solution solve(const Array& given_a, const Array& given_b) {
 
   const Factorization factors(a);
   const std::optional<double> singular = factors.reciprocal_condition_under(singular_bound(a));
-  return {singular == 0.0 ? solve_by_svd(a, b) : factors.solve(b), singular};
+  return {singular == 0.0 ? least_squares(a, b) : factors.solve(b), singular};
 }
 
 Solution inverse(const Array& given) {

@@ -29,6 +29,9 @@ Kernel find_floating(const Form& form) {
   if (const Kernel move = find_move(form)) return move;
   if (const Kernel fold = find_fold(form)) return fold;
   if (form.a != form.b) return nullptr;
+  if (form.opcode == AP_OP_scramble && form.result == ElementType::u64) {
+    return each_vector<scramble_words, 2, std::uint64_t, std::uint64_t>;
+  }
   if (const Kernel exact = find_exact(form)) return exact;
   if (part_type(form.result) == ElementType::f32) return find_floating<float>(form);
   return part_type(form.result) == ElementType::f64 ? find_floating<double>(form) : nullptr;

@@ -20,7 +20,7 @@ struct Blocks {
 // Each word has a 64-bit lane to itself, whose upper half is ignored until the end. One vector's
 // rounds wait on each other, so several vectors go through them together.
 template <std::size_t Count>
-void philox(std::uint64_t seed, std::array<Blocks, Count>& blocks) {
+void philox(Words seed, std::array<Blocks, Count>& blocks) {
   struct State {
     Words w0, w1, w2, w3;
   };
@@ -28,7 +28,7 @@ void philox(std::uint64_t seed, std::array<Blocks, Count>& blocks) {
   for (std::size_t k = 0; k < Count; ++k) {
     states[k] = {blocks[k].first, blocks[k].first >> 32U, Words{}, Words{}};
   }
-  Words key0 = splat(seed);
+  Words key0 = seed;
   Words key1 = key0 >> 32U;
 #pragma GCC unroll 10
   for (int round = 0; round < 10; ++round, key0 += 0x9E3779B9, key1 += 0xBB67AE85) {
@@ -45,6 +45,12 @@ void philox(std::uint64_t seed, std::array<Blocks, Count>& blocks) {
   }
 }
 
+inline Words scramble_words(Words counter, Words key) {
+  std::array<Blocks, 1> blocks{{{counter, Words{}}}};
+  philox(key, blocks);
+  return blocks[0].first;
+}
+
 // Writes at least `count` blocks to `out`. Block k is that of the counter `counters(k)[0]`.
 template <class Counters>
 void write_blocks(std::uint64_t seed, std::int64_t count, const Counters& counters, void* out) {
@@ -58,7 +64,7 @@ void write_blocks(std::uint64_t seed, std::int64_t count, const Counters& counte
       blocks.first = counters(numbers);
       numbers += lanes;
     }
-    philox(seed, batch);
+    philox(splat(seed), batch);
     for (const Blocks& blocks : batch) {
       store(to, zip<0>(blocks.first, blocks.second));
       store(to + lanes, zip<1>(blocks.first, blocks.second));

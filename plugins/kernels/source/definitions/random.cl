@@ -2,9 +2,9 @@
 
 //@ philox: u64
 // Philox4x32-10. Gives the first or the second pair of words of a block, the earlier word low.
-FUNCTION T philox_T(T block, u64 seed, S second_pair) {
+FUNCTION T philox_T(T block, T seed, S second_pair) {
   u32xN a = convert_u32xN_T(block), b = convert_u32xN_T(block >> 32), c = (u32xN)0, d = (u32xN)0;
-  u32 key_low = (u32)seed, key_high = (u32)(seed >> 32);
+  u32xN key_low = convert_u32xN_T(seed), key_high = convert_u32xN_T(seed >> 32);
   UNROLL for (int turn = 0; turn < 10; ++turn) {
     const T first = convert_T_u32xN(a) * (u64)0xD2511F53u;
     const T second = convert_T_u32xN(c) * (u64)0xCD9E8D57u;
@@ -19,15 +19,23 @@ FUNCTION T philox_T(T block, u64 seed, S second_pair) {
                      : convert_T_u32xN(b) << 32 | convert_T_u32xN(a);
 }
 
+//@ scramble: integer
+FUNCTION T scramble_T(T counter, T key) {
+  const u64xN bits = philox_u64xN(convert_u64xN_U(convert_U_T(counter)),
+                                  convert_u64xN_U(convert_U_T(key)), (i64xN)0);
+  return convert_T_U(convert_U_u64xN(bits));
+}
+
 //@ random_bits: f32
 FUNCTION U random_bits_T(u64 seed, i64xN position) {
-  const u64xN pair = philox_u64xN(convert_u64xN_i64xN(position) >> 2, seed, (position & 2) != 0);
+  const u64xN pair = philox_u64xN(convert_u64xN_i64xN(position) >> 2, (u64xN)seed,
+                                  (position & 2) != 0);
   return convert_U_u64xN((position & 1) != 0 ? pair >> 32 : pair);
 }
 
 //@ random_bits: f64
 FUNCTION U random_bits_T(u64 seed, i64xN position) {
-  return philox_U(convert_U_S(position) >> 1, seed, (position & 1) != 0);
+  return philox_U(convert_U_S(position) >> 1, (U)seed, (position & 1) != 0);
 }
 
 //@ uniform: real

@@ -1,12 +1,9 @@
 function check_trials(trials)
   % Run each trial on plain arrays and on gpuArrays. Both must give the same
-  % result, or both an error with the same identifier, and with no fallback.
-  %
-  % Where compiling is slow, the variable SHARE=n takes one trial in n.
+  % result or the same error, and with no fallback.
   trials = [trials{:}];
-  share = max(str2double(getenv('SHARE')), 1);
   rand('state', 1);
-  trials = trials(rand(size(trials)) < 1 / share);
+  trials = trials(rand(size(trials)) < 1 / share());
   warning('off', 'all');
   failures = 0;
   % A batch is recorded before any of it is observed, so that its cases share kernels.
@@ -40,27 +37,16 @@ function outcome = attempt(row, place)
 end
 
 function problem = judge(row, actual, expected)
-  problem = '';
-  if isempty(actual.error)
-    try
-      % An error that depends on the data comes only now.
-      problem = difference(actual.value, ifelse(isempty(expected.error), expected.value, actual.value), row.ulps);
-    catch failure
-      actual.error = failure;
+  if isempty(actual.error) && isempty(expected.error)
+    problem = difference(actual.value, expected.value, row.ulps);
+    if isempty(problem) && ~isempty(actual.fallbacks) && ~row.may_fall_back
+      problem = sprintf('%s fell back: %s', actual.fallbacks(1).operation, actual.fallbacks(1).reason);
     end
-  end
-  if isempty(actual.error) && ~isempty(expected.error)
+  elseif isempty(actual.error)
     problem = ['no error, though Octave says: ', expected.error.message];
-  elseif ~isempty(actual.error) && (isempty(expected.error) || ~has_identifier_of(actual.error, expected.error))
+  elseif isempty(expected.error)
     problem = sprintf('[%s] %s', actual.error.identifier, actual.error.message);
-    if ~isempty(expected.error)
-      problem = sprintf('%s, not [%s]', problem, expected.error.identifier);
-    end
-  elseif isempty(problem) && isempty(actual.error) && ~isempty(actual.fallbacks) && ~row.may_fall_back
-    problem = sprintf('%s fell back: %s', actual.fallbacks(1).operation, actual.fallbacks(1).reason);
+  else
+    problem = error_difference(actual.error, expected.error);
   end
-end
-
-function same = has_identifier_of(actual, expected)
-  same = isempty(expected.identifier) || strcmp(actual.identifier, expected.identifier);
 end

@@ -10,6 +10,7 @@
 #include "arrayport/reference/wide.hpp"
 #include "arrayport/sdk/elementwise.hpp"
 
+#include "arrayport/reference/random.hpp"
 namespace arrayport::reference {
 
 template <sdk::Elementwise Operation>

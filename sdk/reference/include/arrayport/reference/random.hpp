@@ -1,4 +1,4 @@
-// AP_OP_UNIFORM and AP_OP_NORMAL.
+// AP_OP_UNIFORM, AP_OP_NORMAL and `scramble`.
 #pragma once
 
 #include <array>
@@ -9,6 +9,7 @@
 
 #include "arrayport/reference/special.hpp"
 
+#include <type_traits>
 namespace arrayport::reference {
 
 // Block `number` of the stream of `seed`: Philox4x32-10.
@@ -37,6 +38,13 @@ constexpr std::uint64_t random_bits(std::uint64_t seed, std::uint64_t position) 
     const std::uint64_t first = 2 * (position % 2);
     return words[first] | std::uint64_t{words[first + 1]} << 32U;
   }
+}
+
+template <Integer T>
+constexpr T scramble(T counter, T key) {
+  using Unsigned = std::make_unsigned_t<T>;
+  const auto words = philox(static_cast<Unsigned>(key), static_cast<Unsigned>(counter));
+  return static_cast<T>(words[0] | std::uint64_t{words[1]} << 32U);
 }
 
 template <Real T>

@@ -1,9 +1,11 @@
-#include "graph/sign.hpp"
+#include "graph/facts.hpp"
 
 #include <algorithm>
 
 #include "arrayport/sdk/program.hpp"
 
+#include <array>
+#include <cmath>
 namespace arrayport::graph {
 namespace {
 
@@ -57,6 +59,24 @@ bool is_never_negative(const Node& node) {
     case Kind::join: return holds_for(node.input[0]) && holds_for(node.input[1]);
     default: return holds_for(node.input[0]);
   }
+}
+
+bool is_never_nan(const Node& node) {
+  const auto inputs = node.inputs();
+  const bool for_all_inputs = std::all_of(inputs.begin(), inputs.end(), [](const Node* input) {
+    return input->never_nan || !is_floating(input->type);
+  });
+  switch (node.kind) {
+    case Kind::stored: return false;
+    case Kind::constant: return !std::isnan(constant_or_nan(node));
+    case Kind::fold: return for_all_inputs && node.opcode >= AP_OP_FOLD_MINIMUM;
+    case Kind::apply: break;
+    default: return for_all_inputs;
+  }
+  constexpr std::array<unsigned, 11> make_no_nan{
+      AP_OP_CAST, AP_OP_SELECT, AP_OP_negate, AP_OP_minimum, AP_OP_maximum, AP_OP_abs,
+      AP_OP_real, AP_OP_floor,  AP_OP_ceil,   AP_OP_round,   AP_OP_fix};
+  return for_all_inputs && std::count(make_no_nan.begin(), make_no_nan.end(), node.opcode) > 0;
 }
 
 }  // namespace arrayport::graph

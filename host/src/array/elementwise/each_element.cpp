@@ -1,0 +1,65 @@
+#include "array/elementwise/each_element.hpp"
+
+#include "array/elementwise/rules.hpp"
+#include "array/observe.hpp"
+#include "arrayport/elementwise.hpp"
+
+namespace arrayport::rules {
+namespace {
+
+// A zero imaginary part shows in a product only by making NaN of an infinity. That is rare, and
+// testing for it costs less than multiplying in every way.
+Array unless_spoiled(const Array& a, const Array& b, const Array& product) {
+  const auto is_narrowed = [](const Array& x) {
+    return narrows_by_element(x) ? is_real_element(x) : filled(x, ElementType::logical, 0);
+  };
+  const bool is_square = &node_of(a) == &node_of(b) || !narrows_by_element(b);
+  const Array has_real_factor = is_square ? is_narrowed(a) : is_narrowed(a) | is_narrowed(b);
+  return guarded_by(isnan(product) & has_real_factor, product);
+}
+
+Array quotient(const Array& a, const Array& b, const Array& in_complex) {
+  const Array divisor = real(b);
+  const Array imaginary =
+      select(is_real_element(a), filled(a, ElementType::f64, 0), imag(a) / divisor);
+  return select(is_real_element(b), rules::complex(real(a) / divisor, imaginary), in_complex);
+}
+
+Array raised(const Array& base, const Array& exponent) {
+  const Array in_complex = rules::power(without_negative_zero(base), exponent);
+  const ElementType part = in_complex.part_type();
+  const Array x = convert(real(base), part);
+  const Array y = convert(real(exponent), part);
+  const Array stays_real =
+      is_real_element(base) & is_real_element(exponent) & ((x >= 0) | (y == round(y)));
+  return select(stays_real, apply(Op::power, x, y), in_complex);
+}
+
+}  // namespace
+
+Array is_real_element(const Array& x) {
+  return narrows_by_element(x) ? imag(x) == 0
+                               : filled(x, ElementType::logical, is_complex(x) ? 0 : 1);
+}
+
+Array without_negative_zero(const Array& x) {
+  return narrows_by_element(x) ? apply(Op::complex, real(x), imag(x) + 0) : x;
+}
+
+Array with_real_elements(Op operation, const Array& a, const Array& b, const Array& result) {
+  const auto where_both_are_real = [&](const Array& in_reals) {
+    return select(is_real_element(a) & is_real_element(b), in_reals, result);
+  };
+  switch (operation) {
+    case Op::multiply: return unless_spoiled(a, b, result);
+    case Op::divide: return quotient(a, b, result);
+    case Op::power: return known_value(b) == 2 ? unless_spoiled(a, b, result) : raised(a, b);
+    case Op::less:
+    case Op::less_equal: return where_both_are_real(comparison(operation, real(a), real(b)));
+    case Op::minimum:
+    case Op::maximum: return where_both_are_real(extreme(operation, real(a), real(b)));
+    default: return result;
+  }
+}
+
+}  // namespace arrayport::rules

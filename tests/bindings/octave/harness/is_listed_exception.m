@@ -1,0 +1,3 @@
+function yes = is_listed_exception(f, inputs, actual, expected, ulps)
+  yes = false;
+end
