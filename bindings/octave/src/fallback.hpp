@@ -48,6 +48,17 @@ inline bool is_declined(const Error& failure) {
          code == ErrorCode::invalid || code == ErrorCode::bad_subscript;
 }
 
+// The result of `work`. An error with this code declines, since Octave words it in its own way.
+template <class Work>
+auto declining(ErrorCode code, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& failure) {
+    if (failure.code() == code) decline(failure.what());
+    throw;
+  }
+}
+
 // Runs `on_device`. Where only Octave knows the result, or the right error, calls
 // `otherwise(reason)`.
 template <class OnDevice, class Otherwise>

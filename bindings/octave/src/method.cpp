@@ -150,9 +150,12 @@ bool Call::is_placeholder(int position) {
 }
 
 bool Call::option(const char* word) {
-  return std::erase_if(unread_options_, [word](const std::string& given) {
-           return octave::string::strcmpi(given, word);
-         }) > 0;
+  const auto found = std::find_if(
+      unread_options_.begin(), unread_options_.end(),
+      [word](const std::string& given) { return octave::string::strcmpi(given, word); });
+  if (found == unread_options_.end()) return false;
+  unread_options_.erase(found);
+  return true;
 }
 
 const octave_value_list& Call::whole() {

@@ -118,6 +118,10 @@ octave_value apply(const UnaryOperator& op, const octave_base_value& x) {
 template <int Step>
 void increment(octave_base_value& x) {
   auto& target = static_cast<GpuValue&>(x);
+  if (target.sparse()) {
+    target.gather().non_const_unary_op(Step > 0 ? octave_value::op_incr
+                                                : octave_value::op_decr);  // for Octave's error
+  }
   target.replace(guarded([&] { return target.array() + Step; }));
 }
 

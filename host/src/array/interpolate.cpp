@@ -5,12 +5,15 @@
 #include "arrayport/arrayport.hpp"
 #include "arrayport/monotone.hpp"
 
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
 namespace arrayport {
 namespace {
 
-Array at(const Array& x, const Array& subscripts, Extent highest) {
-  const Subscript picks = Positions{cast(subscripts - 1, ElementType::i64), highest};
-  return reshape(index(x, {&picks, 1}), subscripts.shape());
+// The subscripts are known to be in range.
+Array at(const Array& x, const Array& subscripts) {
+  const Settled settled(x, subscripts);
+  return take(x, convert(subscripts - 1, ElementType::i64));
 }
 
 // Along an axis, from element `first` on, counted from 1.
@@ -64,8 +67,8 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values,
     }
     const Array cell = minimum(maximum(lookup(grid, point), constant(runtime, 1.0)),
                                constant(runtime, static_cast<double>(length - 1)));
-    const Array low = at(grid, cell, length);
-    const Array fraction = (point - low) / (at(grid, cell + 1, length) - low);
+    const Array low = at(grid, cell);
+    const Array fraction = (point - low) / (at(grid, cell + 1) - low);
     const Array first = part(grid, 0, 1, 1);
     const Array last = part(grid, 0, length, 1);
     is_inside = is_inside & (point >= minimum(first, last)) & (point <= maximum(first, last));
@@ -78,7 +81,7 @@ Array interpolate_linear(std::span<const Array> grids, const Array& values,
   }
   Array sum = constant(runtime, 0.0);
   for (const auto& [subscript, weight] : corners) {
-    sum = sum + weight * at(values, subscript, values.count());
+    sum = sum + weight * at(values, subscript);
   }
   return select(is_inside, sum, outside);
 }

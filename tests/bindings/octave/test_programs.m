@@ -59,7 +59,7 @@ end
 function creation_forms()
   g = gpuArray(single(1));
   assert_on_device(zeros(2, 'single', 'gpuArray'), zeros(2, 'single'));
-  assert_on_device(zeros(2, 3, class(g)), zeros(2, 3));
+  assert_on_device(zeros(2, 3, class(g)), zeros(2, 3, 'single'));
   assert_on_device(ones([2 3], 'like', g), ones(2, 3, 'single'));
   assert_on_device(eye(2, 3, 'gpuArray'), full(eye(2, 3)));
   assert_on_device(cast([1 2], 'like', g), single([1 2]));
@@ -129,7 +129,7 @@ function display_and_files()
   shown = evalc('x');
   printed = {evalc('disp(x)'), sprintf('%g ', x), num2str(x), mat2str(x)};
   x = gpuArray(x);
-  assert(evalc('x'), shown);
+  assert(evalc('x'), strrep(shown, 'x =', 'x = gpuArray(double)'));
   assert({evalc('disp(x)'), sprintf('%g ', x), num2str(x), mat2str(x)}, printed);
   nested.inside = {x > 2};
   file = tempname();

@@ -1,6 +1,7 @@
 function varargout = eigs(A, count = 6, wanted = 'lm', given = struct(), varargin)
   % eigs(A, K, SIGMA, OPTS), with the large vectors on the device. Small matrices are left to Octave's
-  % m-file, which calls eig, and so are generalized problems and shifts of a sparse matrix.
+  % m-file, which calls eig, and so are generalized problems, shifts of a sparse matrix, and any
+  % problem that does not converge.
   varargout = {};
   if nargin > 4 || ~isgpuarray(A) || ~isfloat(A) || ~issquare(A) || rows(A) <= 12 || nnz(A) == 0 ...
       || ~isscalar(count) || ~isnumeric(count) || ~isindex(count)
@@ -31,22 +32,19 @@ function varargout = eigs(A, count = 6, wanted = 'lm', given = struct(), varargi
     warning('off', 'Octave:nearly-singular-matrix', 'local');
   end
   [vectors, values, converged] = __gpuArray__.krylov_schur(apply, start, count, merit, is_hermitian, options);
-  if is_shifted
+  if ~all(converged)
+    return;
+  elseif is_shifted
     values = shift + 1 ./ values;
   end
 
+  % The order is Octave's.
   order = 1:count;
-  if is_symmetric
-    [~, order] = sort(values, ifelse(any(strcmp(wanted, {'lm', 'la'})), 'descend', 'ascend'));
-  end
-  values(~converged) = NaN;
-  vectors(:, ~converged) = NaN;
-  if ~all(converged)
-    warning('Octave:eigs:UnconvergedEigenvalues', 'eigs: Only %d of the %d requested eigenvalues converged', ...
-            nnz(converged), count);
+  if is_symmetric && (nargout > 1 || ~strcmp(wanted, 'lm'))
+    [~, order] = sort(values, ifelse(strcmp(wanted, 'sa'), 'ascend', 'descend'));
   end
   values = gpuArray(values(order));
-  varargout = ifelse(nargout < 2, {values}, {vectors(:, order), diag(values), double(~all(converged))});
+  varargout = ifelse(nargout < 2, {values}, {vectors(:, order), diag(values), 0});
 end
 
 function merit = merit_for(wanted, is_symmetric, is_real)

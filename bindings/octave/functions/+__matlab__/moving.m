@@ -5,9 +5,8 @@ function y = moving(name, x, window, varargin)
   nans = ifelse(skips_nan, 'omitnan includenan', 'includenan omitnan');
   [positional, options] = __matlab__.parse_options(name, varargin, 1 + is_spread, {'nans', nans}, ...
     struct('Endpoints', 'shrink', 'dim', [], 'nancond', 'includenan'));
-  % MATLAB's weight, 0 or 1, stands where Octave has the dimension. So a lone 1 is a dimension.
   weight = 0;
-  if is_spread && ~isempty(positional) && (numel(positional) == 2 || isequal(positional{1}, 0))
+  if is_spread && ~isempty(positional)
     [weight, positional] = deal(positional{1}, positional(2:end));
   end
   [x, restore] = __matlab__.as_columns(name, x, [positional, {options.dim}]{1});

@@ -8,6 +8,7 @@
 #include "method.hpp"
 #include "packages.hpp"
 
+#include <octave/utils.h>
 namespace arrayport::binding {
 namespace {
 
@@ -38,7 +39,8 @@ Wanted has_reduction_option(int position, const char* octaves) {
   return [position, has_option = has_other_option(position, octaves)](Arguments arguments,
                                                                       int outputs) {
     return arguments.length() > position &&
-           ((arguments(position).numel() > 1 && arguments(position).isnumeric()) ||
+           ((arguments(position).numel() > 1 && arguments(position).isnumeric() &&
+             arguments(position).dims().isvector()) ||
             has_option(arguments, outputs));
   };
 }
@@ -50,10 +52,9 @@ Wanted has_statistic_option(int position, const char* octaves) {
 }
 
 Wanted is_spread_form() {
-  return [has_option = has_statistic_option(2, ""), has_early_option = has_other_option(1, "")](
-             Arguments arguments, int outputs) {
-    return has_option(arguments, outputs) ||
-           (!has_rewritten_statistics && (outputs > 1 || has_early_option(arguments, outputs)));
+  if (has_rewritten_statistics) return has_statistic_option(1, "");
+  return [has_option = has_other_option(1, "all")](Arguments arguments, int outputs) {
+    return outputs > 1 || has_option(arguments, outputs);
   };
 }
 
@@ -145,8 +146,9 @@ octave_value_list naming_unknown_options(const std::string& name, Arguments argu
     for (octave_idx_type k = 1; k < arguments.length(); ++k) {
       if (!is_word(arguments(k)) || arguments(k).numel() < 3) continue;
       const std::string option = arguments(k).string_value();
-      if (in_lower_case(failure.message() + help_text(name)).find(in_lower_case(option)) ==
-          std::string::npos) {
+      if (octave::valid_identifier(option) &&
+          in_lower_case(failure.message() + help_text(name)).find(in_lower_case(option)) ==
+              std::string::npos) {
         error_with_id("arrayport:unsupported", "%s: the option '%s' is not supported", name.c_str(),
                       option.c_str());
       }

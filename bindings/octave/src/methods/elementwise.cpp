@@ -133,6 +133,10 @@ Results with_bit_set(Call& call) {
   return call.has(2) ? select(cast(call.array(2), ElementType::logical), on, bit_xor(on, bit)) : on;
 }
 
+Results exclusive_or(Call& call) {
+  return declining(ErrorCode::nonconformant, [&] { return binary<logical_xor>(call); });
+}
+
 Results hypot_of_all(Call& call) {
   Array result = hypot(call.array(0), call.array(1));
   for (int k = 2; call.has(k); ++k) result = hypot(result, call.array(k));
@@ -205,7 +209,7 @@ void install_elementwise() {
                                           {"ifelse", merged},
                                           {"isna", is_missing},
                                           {"merge", merged},
-                                          {"xor", binary<logical_xor>},
+                                          {"xor", exclusive_or},
                                       });
   install_casts();
   install_table();

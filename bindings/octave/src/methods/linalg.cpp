@@ -8,6 +8,7 @@
 #include "method.hpp"
 #include "methods/methods.hpp"
 
+#include <cmath>
 namespace arrayport::binding {
 namespace {
 
@@ -111,9 +112,9 @@ Results qr_factors(Call& call) {
 
 Results singular_value_decomposition(Call& call) {
   const Array a = finite_matrix_at(call, 0);
-  // Octave takes any second argument for 'econ', but 0 leaves a wide matrix at full size.
-  const bool is_economy = call.option("econ") || (call.has(1) && call.number(1) != 0) ||
-                          (call.has(1) && a.extent(0) > a.extent(1));
+  // Octave takes any number for 0, which leaves a wide matrix at full size.
+  const bool has_number = call.has(1) && !std::isnan(call.number(1));
+  const bool is_economy = call.option("econ") || (has_number && a.extent(0) > a.extent(1));
   if (call.outputs() < 2) return singular_values(a);
   const auto [u, values, v] = svd(a, is_economy ? FactorSize::economy : FactorSize::full);
   return {u, resize(diag(values), {u.extent(1), v.extent(1)}), v};

@@ -28,10 +28,9 @@ Results sorted(Call& call) {
 octave_value is_sorted(Call& call) {
   Array x = call.array(0);
   if (x.count() == 0) return true;
-  if (!call.option("rows")) {
-    if (!call.value(0).dims().isvector()) decline("it is not a vector");
-    x = flatten(x);
-  }
+  if (call.option("rows")) return has_sorted_rows(x, direction(call));
+  if (!call.value(0).dims().isvector()) decline("it is not a vector");
+  x = flatten(x);
   if (call.option("either")) return has_sorted_rows(x) || has_sorted_rows(x, Direction::descending);
   return has_sorted_rows(x, direction(call));
 }
@@ -121,11 +120,15 @@ std::vector<Extent> refolded(std::vector<Extent> extents, std::size_t count) {
 
 Results sub2ind(Call& call) {
   if (!call.has(1)) decline("there is no subscript");
-  return linear_subscripts(refolded(call.extents(0), call.size() - 1), call.arrays_from(1));
+  return declining(ErrorCode::out_of_range, [&] {
+    return linear_subscripts(refolded(call.extents(0), call.size() - 1), call.arrays_from(1));
+  });
 }
 
 Results ind2sub(Call& call) {
-  return axis_subscripts(refolded(call.extents(0), std::max(call.outputs(), 1)), call.array(1));
+  return declining(ErrorCode::out_of_range, [&] {
+    return axis_subscripts(refolded(call.extents(0), std::max(call.outputs(), 1)), call.array(1));
+  });
 }
 
 }  // namespace

@@ -72,13 +72,9 @@ Results joined(Call& call, const char* name, int first, Axis axis) {
     }
     return call_by_name(name, arguments)(0);
   }
-  try {
-    return concatenate(call.arrays_from(first), axis);
-  } catch (const Error& failure) {
-    // Which empty arrays may be left out differs between the three functions and the brackets.
-    if (failure.code() == ErrorCode::nonconformant) decline(failure.what());
-    throw;
-  }
+  // Which empty arrays may be left out differs between the three functions and the brackets.
+  return declining(ErrorCode::nonconformant,
+                   [&] { return concatenate(call.arrays_from(first), axis); });
 }
 
 Results shifted(Call& call) {

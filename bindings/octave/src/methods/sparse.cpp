@@ -30,9 +30,10 @@ Results make_sparse(Call& call) {
 
 Results entries_found(Call& call) {
   const SparseArray s = first(call);
+  if (s.count() == 0) decline("the matrix is empty");
   const auto [rows, columns, values] = find(s);
   const auto shaped = [&](const Array& x) {
-    const bool is_void = s.shape() == Shape{0, 0} || (s.count() == 1 && x.count() == 0);
+    const bool is_void = s.count() == 1 && x.count() == 0;
     return is_void ? reshape(x, {0, 0}) : s.extent(0) == 1 ? transpose(x) : x;
   };
   if (call.outputs() < 2) return shaped(rows + (columns - 1) * static_cast<double>(s.extent(0)));

@@ -78,14 +78,12 @@ Array comparison(Op operation, const Array& a, const Array& b) {
   return apply(operation, convert(a, type), convert(b, type));
 }
 
-Array truth(std::string_view operation, const Array& x) {
+Array truth(const Array& x) {
   if (!is_floating(type_of(x))) return convert(x, logical);
   if (node_of(x).symbolic) return guarded_by(apply(Op::isnan, x), apply(Op::not_equal, x, 0));
   confirm(x);
   if (!node_of(x).never_nan && holds_anywhere(apply(Op::isnan, x))) {
-    throw Error(ErrorCode::bad_value, operation == "logical"
-                                          ? "logical: NaN can't be converted to logical value"
-                                          : "invalid conversion from NaN to logical");
+    throw Error(ErrorCode::bad_value, "invalid conversion from NaN to logical");
   }
   node_of(x).never_nan = true;
   return apply(Op::not_equal, x, 0);

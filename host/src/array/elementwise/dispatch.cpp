@@ -9,7 +9,7 @@ namespace arrayport {
 namespace {
 
 Array by_rule(Op operation, const Array& x) {
-  if (operation == Op::logical_not) return apply(operation, rules::truth("operator !", x));
+  if (operation == Op::logical_not) return apply(operation, rules::truth(x));
   return rules::function(operation, x);
 }
 
@@ -52,7 +52,7 @@ Array connective(Op operation, std::string_view name, const Array& left, const A
       [operation, name](const Array& a, const Array& b) {
         check_conformant(name, a, b);
         if (operation != Op::bit_xor) require_one_integer_type(name, a, b);
-        return apply(operation, rules::truth(name, a), rules::truth(name, b));
+        return apply(operation, rules::truth(a), rules::truth(b));
       },
       left, right);
 }
@@ -107,7 +107,7 @@ Array logical_xor(const Array& a, const Array& b) { return connective(Op::bit_xo
 Array cast(const Array& x, ElementType type) {
   return replayable(
       [type](const Array& from) {
-        if (type == ElementType::logical) return rules::truth("logical", from);
+        if (type == ElementType::logical) return rules::truth(from);
         if (is_complex(type)) {
           const Array fresh = view(from, from.shape(), graph::Strided::contiguous(from.count()));
           return kept_complex(convert(fresh, type));

@@ -22,7 +22,7 @@ Array complex(const Array& re, const Array& im);
 Array comparison(Op operation, const Array& a, const Array& b);
 
 // As a logical. NaN is an error.
-Array truth(std::string_view operation, const Array& x);
+Array truth(const Array& x);
 Array bitwise(Op operation, const Array& a, const Array& b);
 
 // The name that Octave's errors use.

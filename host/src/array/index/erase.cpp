@@ -48,7 +48,11 @@ Array erase(const Array& x, std::span<const Subscript> subscripts) {
   const Selection selection = select_from(x, subscripts);
   const auto axis = static_cast<Axis>(chosen - subscripts.begin());
   if (selection.region[axis].count == 0) return x;
-  selection.check_inside(x.shape());
+  if (const Extent needed = selection.extent_needed(axis); needed > selection.region[axis].extent) {
+    throw Error(ErrorCode::out_of_range, subscripts.size() == 1 ? "A(I)" : "A(..,I,..)",
+                " = []: index out of bounds: value ", needed, " out of bound ",
+                selection.region[axis].extent);
+  }
   if (subscripts.size() == 1) return erase_elements(x, *chosen, selection);
 
   std::vector<Subscript> kept(subscripts.size());

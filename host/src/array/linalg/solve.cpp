@@ -20,7 +20,7 @@
 namespace arrayport {
 namespace {
 
-// Once the columns have one length, a singular value this many epsilons of the largest is rounding
+// Once the columns have one scale, a singular value this many epsilons of the largest is rounding
 // error.
 constexpr double noise_epsilons = 4;
 
@@ -83,9 +83,8 @@ Extent rank_of(const Array& r) {
     const Array values = singular_values(matrix);
     return static_cast<Extent>(number_of(sum(values > part_along(values, 0, 0, 1) * share, 0)));
   };
-  const Array lengths = vector_norm(r, 2, 0);
-  confirm(lengths);
-  const Array balanced = r / (lengths + (lengths == 0));
+  const Array sizes = max(abs(r), 0);
+  const Array balanced = r / (sizes + (sizes == 0));
   return std::min(count_above(r, singular_bound(r)),
                   count_above(balanced, noise_epsilons * epsilon_of(type_of(r))));
 }

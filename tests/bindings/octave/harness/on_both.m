@@ -4,7 +4,8 @@ function varargout = on_both(f, varargin)
   %
   % on_both(ULPS) starts the counts, and on_both() gives them. on_both(FILE) gives the differences
   % that were noted since it was last asked, under that file's name.
-  persistent counts ulps notes = {} is_busy = false;
+  persistent counts ulps notes = {} is_busy = false turns = struct();
+  most_turns = 250;
   if nargin == 0
     varargout = {counts};
     return;
@@ -14,12 +15,18 @@ function varargout = on_both(f, varargin)
   elseif ischar(f)
     [~, name] = fileparts(f);
     varargout = {[cellfun(@(note) [name, ': ', note, "\n"], notes, 'UniformOutput', false){:}, '']};
-    notes = {};
+    [notes, turns] = deal({}, struct());
     return;
   end
   is_array = cellfun(@(x) isnumeric(x) || islogical(x), varargin);
+  name = func2str(f);
   counts.seen += ~is_busy;
-  if is_busy || ~any(is_array) || mod(counts.seen, share()) ~= 0 || any(cellfun(@numel, varargin) > 1e6)
+  if ~isfield(turns, name)
+    turns.(name) = 0;
+  end
+  % Some tests call one function thousands of times in a loop.
+  if is_busy || ~any(is_array) || ++turns.(name) > most_turns || mod(counts.seen, share()) ~= 0 ...
+      || any(cellfun(@numel, varargin) > 1e6)
     [varargout{1:nargout}] = f(varargin{:});
     return;
   end
@@ -38,9 +45,10 @@ function varargout = on_both(f, varargin)
     counts.dense += is_dense;
     counts.stayed += is_dense && count_of('fallbacks') == 0;
     problem = judge(actual, expected, ulps);
-    if ~isempty(problem) && ~is_listed_exception(f, inputs, actual, expected, ulps)
+    if ~isempty(problem) && ~is_listed_exception(name, inputs, actual, expected, ulps) ...
+        && ~is_within_rounding(f, inputs, actual, expected, ulps)
       counts.failed += 1;
-      notes{end + 1} = sprintf('%s %s: %s', func2str(f), describe(inputs), problem);
+      notes{end + 1} = sprintf('%s %s: %s', name, describe(inputs), problem);
     end
     [varargout{1:nargout}] = f(varargin{:});
   unwind_protect_cleanup
@@ -65,6 +73,25 @@ function outcome = outcome_of(f, inputs, count)
   catch outcome
   end
   cellfun(@(draw, state) draw('state', state), generators, states);
+end
+
+function yes = is_within_rounding(f, inputs, actual, expected, ulps)
+  % Whether Octave's own results move as far when the inputs move by an ULP. If so, the problem is
+  % ill-conditioned, and ULPS counts in units of that movement.
+  yes = false;
+  for turn = 1:4 * (iscell(actual) && iscell(expected))
+    moved = outcome_of(f, cellfun(@(x) nudged(x, turn), inputs, 'UniformOutput', false), numel(expected));
+    if iscell(moved) && isempty(difference(moved, expected, -2^40))
+      sensitivity = find(arrayfun(@(k) isempty(difference(moved, expected, -2^k)), 1:40), 1);
+      yes = yes || isempty(difference(actual, expected, ulps * 2^(sensitivity - 1)));
+    end
+  end
+end
+
+function x = nudged(x, turn)
+  if isfloat(x) && ~issparse(x) && (numel(x) > 2 || any(x ~= fix(x)))
+    x = x .* (1 + eps(class(x)) * sign(sin(turn * reshape(1:numel(x), size(x)) .^ 2)));
+  end
 end
 
 function problem = judge(actual, expected, ulps)

@@ -36,7 +36,7 @@ function text = blocks_to_replay(file, call)
   has = @(pattern) ~cellfun(@isempty, regexp(blocks, pattern, 'once'));
   % Some blocks reach outside the interpreter, or show a bug that may hang it.
   is_left_out = has(['\<(system|unix|popen2?|fork|exec|kill|input|keyboard|figure|cd|chdir|\w*path|pkg|url\w+|', ...
-                     'unlink|delete|[mr][km]dir|setenv|putenv|java\w*|clear|pause|profile|dbstop|exit|quit)\>|^%!\w+[^\n]*<\d+>']);
+                     'unlink|delete|[mr][km]dir|setenv|putenv|java\w*|clear|pause|audio\w+|profile|dbstop|exit|quit)\>|^%!\w+[^\n]*<\d+>']);
   is_replayed = has('^%!(test|assert|error|warning|fail)') & has(call) & ~is_left_out;
   text = '';
   if any(is_replayed)
