@@ -17,6 +17,8 @@ const char* kind_of(const DeviceInfo& device) {
 }
 
 json::object to_json(const DeviceInfo& device, bool is_selected) {
+  json::object properties;
+  for (const auto& [name, value] : device.properties) properties[name] = value;
   json::array types;
   for (const ElementInfo& row : element_types) {
     if (device.has(row.type)) types.emplace_back(row.name);
@@ -30,6 +32,8 @@ json::object to_json(const DeviceInfo& device, bool is_selected) {
           {"memory_bytes", device.memory_bytes},
           {"largest_buffer_bytes", device.largest_buffer_bytes},
           {"element_types", types},
+          {"properties", properties},
+          {"problem", device.problem},
           {"selected", is_selected}};
 }
 
@@ -60,6 +64,9 @@ void print_devices_table(const std::vector<ProviderReport>& reports, const std::
                 << ' ' << device.name << " (" << kind_of(device) << ", " << device.architecture
                 << ", " << static_cast<double>(device.memory_bytes) / 0x1p30 << " GiB"
                 << (device.has(ElementType::f64) ? ")\n" : ", no f64)\n");
+      if (!device.problem.empty())
+        std::cout << std::setw(12) << ""
+                  << "unavailable: " << device.problem << '\n';
     }
   }
 }
@@ -67,7 +74,8 @@ void print_devices_table(const std::vector<ProviderReport>& reports, const std::
 }  // namespace
 
 int list_devices(bool as_json) {
-  const Runtime runtime;
+  const Runtime runtime(load_config(),
+                        {.warn{}, .interrupted{}, .notify = [](auto&) {}});  // the list says it
   std::string selected;
   try {
     selected = runtime.device().label();

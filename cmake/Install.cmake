@@ -18,10 +18,12 @@ arrayport_install_pkg_config(arrayport-c "${PROJECT_DESCRIPTION}: the C API"
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(arrayport_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 install(TARGETS arrayport_cli COMPONENT runtime)
+get_property(plugins GLOBAL PROPERTY ARRAYPORT_INSTALLED_PLUGINS)
+install(TARGETS arrayport_probe DESTINATION "${plugins}" COMPONENT runtime)
 
 # These lie as they do in the source tree, so that the manual's links hold.
 set(manual "${CMAKE_INSTALL_DATADIR}/arrayport")
-install(FILES README.md LICENSE DESTINATION "${manual}" COMPONENT manual)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION "${manual}" COMPONENT manual)
 install(DIRECTORY docs examples DESTINATION "${manual}" COMPONENT manual
         PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 

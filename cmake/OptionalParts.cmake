@@ -2,38 +2,42 @@
 option(ARRAYPORT_TESTS "Build the tests" OFF)
 option(ARRAYPORT_BENCHMARKS "Build the benchmarks" OFF)
 
-function(arrayport_optional_part part description found missing)
+function(arrayport_optional_part part description found why_not)
   option(ARRAYPORT_${part} "Build ${description}" ON)
   set(ARRAYPORT_HAS_${part} OFF PARENT_SCOPE)
   if(NOT ARRAYPORT_${part})
     message(NOTICE "arrayport: ${description} is off: ARRAYPORT_${part} is OFF")
   elseif(NOT found)
-    message(NOTICE "arrayport: ${description} is off: ${missing} was not found")
+    message(NOTICE "arrayport: ${description} is off: ${why_not}")
   else()
     set(ARRAYPORT_HAS_${part} ON PARENT_SCOPE)
   endif()
 endfunction()
 
-find_package(CUDAToolkit QUIET)
-arrayport_optional_part(CUDA "the CUDA plugin" "${CUDAToolkit_FOUND}" "the CUDA Toolkit")
+include(CudaHeaders)
+arrayport_optional_part(CUDA "the CUDA plugin" "${ARRAYPORT_CUDA_INCLUDE_DIRS}" "${ARRAYPORT_CUDA_MISSING}")
 
 # This prefers the system's ICD loader to the copy that the CUDA Toolkit may carry.
 find_package(OpenCL QUIET)
-arrayport_optional_part(OPENCL "the OpenCL plugin" "${OpenCL_FOUND}" "the OpenCL ICD loader")
+arrayport_optional_part(OPENCL "the OpenCL plugin" "${OpenCL_FOUND}" "the OpenCL ICD loader was not found")
 
 # FFTW is under the GPL, and so is a CPU plugin that links it.
 find_library(FFTW_DOUBLE fftw3)
 find_library(FFTW_SINGLE fftw3f)
-arrayport_optional_part(FFTW "the CPU plugin's FFT" "${FFTW_SINGLE}" "FFTW")
+find_file(FFTW_HEADER fftw3.h)
+if(FFTW_SINGLE AND FFTW_HEADER)
+  file(STRINGS "${FFTW_HEADER}" fftw_is_recent REGEX planner_nthreads LIMIT_COUNT 1)
+endif()
+arrayport_optional_part(FFTW "the CPU plugin's FFT" "${fftw_is_recent}" "FFTW 3.3.9 or later was not found")
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h)
-  arrayport_optional_part(XBYAK "the CPU plugin's assembler" "${XBYAK_INCLUDE_DIR}" "Xbyak")
+  arrayport_optional_part(XBYAK "the CPU plugin's assembler" "${XBYAK_INCLUDE_DIR}" "Xbyak was not found")
 endif()
 
 find_program(MKOCTFILE mkoctfile)
 find_program(OCTAVE_CLI octave-cli)
-arrayport_optional_part(OCTAVE "the Octave binding" "${MKOCTFILE}" "Octave's mkoctfile")
+arrayport_optional_part(OCTAVE "the Octave binding" "${MKOCTFILE}" "Octave's mkoctfile was not found")
 
 find_package(MPI QUIET COMPONENTS C)
-arrayport_optional_part(MPI "Octave's way to other ranks" "${MPI_C_FOUND}" "MPI")
+arrayport_optional_part(MPI "Octave's way to other ranks" "${MPI_C_FOUND}" "MPI was not found")

@@ -37,6 +37,7 @@ target_link_libraries(arrayport
   PUBLIC arrayport::sdk
   PRIVATE arrayport_loader arrayport_device arrayport_graph arrayport_array)
 target_link_options(arrayport PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+add_dependencies(arrayport arrayport_probe)
 set_target_properties(arrayport PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
 add_subdirectory(src/c)

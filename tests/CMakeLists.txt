@@ -5,10 +5,17 @@ set(ARRAYPORT_TEST_ENVIRONMENT
   "ARRAYPORT_CONFIG=${CMAKE_CURRENT_SOURCE_DIR}/config.json"
   "ARRAYPORT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/arrayport"
   "POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache/pocl"
+  OCL_ICD_VENDORS=pocl.icd
   OMP_WAIT_POLICY=passive) # tests run side by side, where waiting threads must not spin
 
 set(CUDA_DOUBLE_DIR "${PROJECT_BINARY_DIR}/tests/cuda-double")
 set(ON_THE_CUDA_DOUBLE "LD_LIBRARY_PATH=${CUDA_DOUBLE_DIR}")
+# The test double is built from the toolkit's own mathematics, so headers are not enough for it.
+if(ARRAYPORT_HAS_CUDA AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 12)
+  set(ARRAYPORT_HAS_CUDA_DOUBLE ON)
+elseif(ARRAYPORT_HAS_CUDA)
+  message(NOTICE "arrayport: the CUDA plugin's tests are off: they take a whole toolkit")
+endif()
 set(ALL_BUT_ROUTINES "--case=[!r]*" "--case=r[!o]*")
 
 # arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL] [KIT])
@@ -54,7 +61,7 @@ endif()
 if(ARRAYPORT_HAS_OPENCL)
   add_subdirectory(plugins/opencl)
 endif()
-if(ARRAYPORT_HAS_CUDA)
+if(ARRAYPORT_HAS_CUDA_DOUBLE)
   add_subdirectory(plugins/cuda)
   add_subdirectory(host/group)
 endif()

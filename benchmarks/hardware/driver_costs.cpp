@@ -28,7 +28,7 @@ class Meter {
   void launches() const {
     CUmodule module = nullptr;
     CUfunction kernel = nullptr;
-    const Compiler compiler(compute_capability(context_.device()));
+    const Compiler& compiler = Compiler::for_capability(compute_capability(context_.device()));
     AP_CUDA(cuModuleLoadData, &module, compiler.compile(empty_kernel).c_str());
     AP_CUDA(cuModuleGetFunction, &kernel, module, "arrayport_kernel");
     int unused = 0;

@@ -1,7 +1,9 @@
 // The provider's entry point: one device, which is the machine's processors and memory.
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,13 +12,14 @@
 namespace arrayport::cpu {
 namespace {
 
-std::string processor_name() {
+// What Linux says of the first processor under this heading.
+std::optional<std::string> processor_fact(std::string_view heading) {
   std::ifstream processors("/proc/cpuinfo");
   for (std::string line; std::getline(processors, line);) {
     const std::size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+    if (line.starts_with(heading) && colon != std::string::npos) return line.substr(colon + 2);
   }
-  return "CPU";
+  return std::nullopt;
 }
 
 std::unique_ptr<Buffer> zeroed_buffer(std::uint64_t size) {
@@ -48,13 +51,16 @@ class Device {
     const Options options = default_options();
     ap_device_info info{};
     info.kind = AP_DEVICE_CPU;
-    sdk::copy_text(processor_name(), info.name);
+    sdk::copy_text(processor_fact("model name").value_or("CPU"), info.name);
     sdk::copy_text(options.simd, info.architecture);
     info.memory_bytes = info.largest_buffer_bytes = physical_memory();
     info.element_types = (1U << AP_ELEMENT_TYPE_COUNT) - 1;
     info.compute_units = options.threads;
     info.max_operands = 256;
     info.max_scalars = 1024;
+    sdk::add_property(info, "maps_host_memory", 1);
+    sdk::add_property(info, "clock_khz",
+                      1000 * std::atol(processor_fact("cpu MHz").value_or("0").c_str()));
     return {info};
   }
 

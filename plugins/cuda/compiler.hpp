@@ -1,22 +1,33 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace arrayport::cuda {
 
-// NVRTC, set up for one GPU.
+// One NVRTC, set up for one GPU.
 class Compiler {
  public:
-  // Throws `unsupported` if there is no NVRTC that suits the driver and this compute capability.
-  explicit Compiler(int capability);
+  // The first NVRTC that suits the driver and compiles for this compute capability. If there is
+  // none, throws `unsupported` with the reason and the remedy.
+  static const Compiler& for_capability(int capability);
 
+  // Such as "13.0".
+  std::string version() const;
+  std::string path() const;
   // Its version and options.
   std::string identity() const;
   // An image for cuModuleLoadData.
   std::string compile(const std::string& source) const;
 
  private:
+  struct Nvrtc;
+
+  Compiler(void* library, int capability);
+  int architecture_for(int capability) const;
+
+  std::shared_ptr<const Nvrtc> api_;
   bool knows_the_gpu_;  // if not, the driver finishes the job from PTX
   std::vector<std::string> options_;
 };

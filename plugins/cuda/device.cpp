@@ -5,6 +5,7 @@
 
 #include "arrayport/kernels/engine.hpp"
 #include "arrayport/provider_options.hpp"
+#include "description.hpp"
 #include "routines/routines.hpp"
 #include "stream.hpp"
 
@@ -22,23 +23,6 @@ CUdevice device_at(std::uint32_t index) {
   CUdevice device = 0;
   AP_CUDA(cuDeviceGet, &device, static_cast<int>(index));
   return device;
-}
-
-ap_device_info info_of(CUdevice device) {
-  ap_device_info info{};
-  info.kind = AP_DEVICE_GPU;
-  AP_CUDA(cuDeviceGetName, info.name, sizeof info.name, device);
-  const int capability = compute_capability(device);
-  sdk::copy_text(std::to_string(capability / 10) + '.' + std::to_string(capability % 10),
-                 info.architecture);
-  std::size_t bytes = 0;
-  AP_CUDA(cuDeviceTotalMem, &bytes, device);
-  info.memory_bytes = info.largest_buffer_bytes = bytes;
-  info.element_types = (1U << AP_ELEMENT_TYPE_COUNT) - 1;
-  info.compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-  info.max_operands = kernels::max_operands;
-  info.max_scalars = kernels::max_scalars;
-  return info;
 }
 
 CUdevice device_for(const ap_open_options& options) {
@@ -71,11 +55,7 @@ class Device final : public Stream {
     copy_from(target, peer, source, size);
   }
 
-  void lend(Buffer& buffer, const std::function<void(void*)>& use) {
-    sync();
-    const Context::Current current(context());
-    use(reinterpret_cast<void*>(device_pointer(buffer)));
-  }
+  void lend(Buffer& buffer, const std::function<void(void*)>& use) { lend_memory(buffer, use); }
 
   std::uint64_t free_memory() { return available_bytes(); }
 

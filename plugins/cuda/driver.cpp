@@ -1,7 +1,5 @@
 #include "driver.hpp"
 
-#include <map>
-#include <mutex>
 #include <string>
 
 namespace arrayport::cuda {
@@ -13,12 +11,18 @@ std::string name_of(const Driver& api, CUresult result) {
   return (name != nullptr ? std::string(name) + ", " : "") + "error " + std::to_string(result);
 }
 
-std::string why_unavailable(const Driver& api, CUresult result) {
+Error why_unavailable(const Driver& api, CUresult result) {
   switch (result) {
-    case CUDA_ERROR_STUB_LIBRARY: return "libcuda.so.1 is the toolkit's stub, not a driver";
-    case CUDA_ERROR_NO_DEVICE: return "the NVIDIA driver finds no GPU";
-    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH: return "the NVIDIA driver and its kernel module differ";
-    default: return "the NVIDIA driver did not start (" + name_of(api, result) + ')';
+    case CUDA_ERROR_STUB_LIBRARY:
+      return Error(ErrorCode::unsupported, "libcuda.so.1 is the toolkit's stub, not a driver");
+    case CUDA_ERROR_NO_DEVICE:
+      return Error(ErrorCode::unsupported, "the NVIDIA driver finds no GPU");
+    case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH:
+      return Error(ErrorCode::device_lost,
+                   "the NVIDIA driver and its kernel module differ; to mend this, reboot");
+    default:
+      return Error(ErrorCode::device_lost, "the NVIDIA driver did not start (",
+                   name_of(api, result), "); to see why, run: nvidia-smi");
   }
 }
 
@@ -29,15 +33,22 @@ Driver load_driver() {
   }
   const Driver api{library};
   if (const CUresult result = api.cuInit(0); result != CUDA_SUCCESS) {
-    throw Error(ErrorCode::unsupported, why_unavailable(api, result));
+    throw why_unavailable(api, result);
   }
   return api;
 }
 
 ErrorCode code_of(CUresult result) {
-  switch (result) {
+  // Older headers lack these names.
+  constexpr int contained = 226;
+  constexpr int tensor_memory_leak = 721;
+  switch (static_cast<int>(result)) {
     case CUDA_ERROR_OUT_OF_MEMORY: return ErrorCode::out_of_memory;
-    // After any of these, every call on the context gives the same error.
+    // After any of these, every call gives the same error until the process ends.
+    case contained:
+    case tensor_memory_leak:
+    case CUDA_ERROR_MPS_CLIENT_TERMINATED:
+    case CUDA_ERROR_EXTERNAL_DEVICE:
     case CUDA_ERROR_ECC_UNCORRECTABLE:
     case CUDA_ERROR_ILLEGAL_ADDRESS:
     case CUDA_ERROR_LAUNCH_TIMEOUT:
@@ -53,17 +64,6 @@ ErrorCode code_of(CUresult result) {
   }
 }
 
-// How many `Context`s each device has. It outlives any that a static object holds.
-struct Holders {
-  std::mutex mutex;
-  std::map<CUdevice, int> counts;
-};
-
-Holders& holders() {
-  static Holders& instance = *new Holders;
-  return instance;
-}
-
 }  // namespace
 
 const Driver& driver() {
@@ -72,7 +72,10 @@ const Driver& driver() {
 }
 
 void check(std::string_view call, CUresult result) {
-  if (result != CUDA_SUCCESS) throw Error(code_of(result), call, ": ", name_of(driver(), result));
+  if (result == CUDA_SUCCESS) return;
+  const ErrorCode code = code_of(result);
+  throw Error(code, call, ": ", name_of(driver(), result),
+              code == ErrorCode::device_lost ? " (only a new process can use this GPU again)" : "");
 }
 
 int attribute(CUdevice device, CUdevice_attribute which) {
@@ -93,21 +96,10 @@ int driver_version() {
 }
 
 Context::Context(CUdevice device) : device_(device) {
-  const std::lock_guard lock(holders().mutex);
   AP_CUDA(cuDevicePrimaryCtxRetain, &handle_, device);
-  ++holders().counts[device];
 }
 
-// A release alone would not do, since the toolkit's libraries retain the context for good.
-Context::~Context() {
-  const std::lock_guard lock(holders().mutex);
-  if (--holders().counts[device_] == 0 && is_lost_) driver().cuDevicePrimaryCtxReset(device_);
-  driver().cuDevicePrimaryCtxRelease(device_);
-}
-
-void Context::note(CUresult result) noexcept {
-  is_lost_ |= code_of(result) == ErrorCode::device_lost;
-}
+Context::~Context() { driver().cuDevicePrimaryCtxRelease(device_); }
 
 Context::Current::Current(const Context& context) noexcept
     : pushed_(driver().cuCtxPushCurrent(context.handle_) == CUDA_SUCCESS) {}

@@ -1,4 +1,4 @@
-// The CUDA driver API. Every call that is made here has been in it since CUDA 11.2.
+// The CUDA driver API. Every call that is made here has been in it since CUDA 11.4.
 #pragma once
 
 #include <cuda.h>
@@ -20,8 +20,8 @@ struct Driver {
   AP_LOADED(cuDeviceGetAttribute);
   AP_LOADED(cuDeviceGetCount);
   AP_LOADED(cuDeviceGetName);
+  AP_LOADED(cuDeviceGetUuid);
   AP_LOADED(cuDevicePrimaryCtxRelease);
-  AP_LOADED(cuDevicePrimaryCtxReset);
   AP_LOADED(cuDevicePrimaryCtxRetain);
   AP_LOADED(cuDeviceTotalMem);
   AP_LOADED(cuDriverGetVersion);
@@ -44,6 +44,7 @@ struct Driver {
   AP_LOADED(cuMemPoolSetAccess);
   AP_LOADED(cuMemPoolSetAttribute);
   AP_LOADED(cuMemPoolTrimTo);
+  AP_LOADED(cuMemcpyDtoDAsync);
   AP_LOADED(cuMemcpyDtoHAsync);
   AP_LOADED(cuMemcpyHtoDAsync);
   AP_LOADED(cuMemcpyPeerAsync);
@@ -58,7 +59,7 @@ struct Driver {
   // NOLINTEND(readability-identifier-naming)
 };
 
-// Loads and starts the driver, or throws `unsupported` with the reason.
+// Loads and starts the driver, or throws the reason: `device_lost` if it is installed but broken.
 const Driver& driver();
 
 void check(std::string_view call, CUresult result);
@@ -80,8 +81,6 @@ class Context {
 
   CUdevice device() const { return device_; }
   CUcontext handle() const { return handle_; }
-  // After a result that means a lost device, this object's end resets the context.
-  void note(CUresult result) noexcept;
 
   // Makes the context current on this thread, and then puts back the one that was.
   class Current {
@@ -99,7 +98,6 @@ class Context {
  private:
   CUdevice device_;
   CUcontext handle_ = nullptr;
-  bool is_lost_ = false;
 };
 
 }  // namespace arrayport::cuda

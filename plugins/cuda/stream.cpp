@@ -13,10 +13,11 @@ constexpr std::uint64_t max_parameter_bytes = 4096;  // on every driver and GPU
 }  // namespace
 
 struct Stream::Allocation final : kernels::Buffer {
-  Allocation(Stream& stream, std::uint64_t bytes) : kernels::Buffer(bytes), owner(stream) {
+  Allocation(Stream& stream, std::uint64_t bytes, CUmemoryPool from)
+      : kernels::Buffer(bytes), owner(stream), pool(from) {
     const Context::Current current(owner.context_);
-    if (owner.pool_ != nullptr) {
-      AP_CUDA(cuMemAllocFromPoolAsync, &address, bytes, owner.pool_, owner.stream_);
+    if (pool != nullptr) {
+      AP_CUDA(cuMemAllocFromPoolAsync, &address, bytes, pool, owner.stream_);
     } else {
       AP_CUDA(cuMemAlloc, &address, bytes);
     }
@@ -24,7 +25,7 @@ struct Stream::Allocation final : kernels::Buffer {
 
   ~Allocation() override {
     const Context::Current current(owner.context_);
-    if (owner.pool_ != nullptr) {
+    if (pool != nullptr) {
       driver().cuMemFreeAsync(address, owner.stream_);
     } else {
       driver().cuStreamSynchronize(owner.stream_);
@@ -37,6 +38,7 @@ struct Stream::Allocation final : kernels::Buffer {
   }
 
   Stream& owner;
+  CUmemoryPool pool;
   CUdeviceptr address = 0;
 };
 
@@ -58,7 +60,8 @@ struct Stream::Module final : kernels::Kernel {
   CUfunction function = nullptr;
 };
 
-Stream::Stream(CUdevice device) : compiler_(compute_capability(device)), context_(device) {
+Stream::Stream(CUdevice device)
+    : compiler_(Compiler::for_capability(compute_capability(device))), context_(device) {
   try {
     open();
   } catch (const Error&) {
@@ -86,7 +89,7 @@ void Stream::open() {
 void Stream::close() noexcept {
   if (stream_ == nullptr) return;
   const Context::Current current(context_);
-  context_.note(driver().cuStreamSynchronize(stream_));
+  driver().cuStreamSynchronize(stream_);
   staging_.release();
   if (pool_ != nullptr) driver().cuMemPoolDestroy(pool_);
   driver().cuStreamDestroy(stream_);
@@ -135,16 +138,17 @@ std::unique_ptr<kernels::Buffer> Stream::alloc(std::uint64_t size) {
   // The driver does not promise which error an absurd size gets.
   if (size > total_bytes_)
     throw Error(ErrorCode::out_of_memory, "asked for ", size, " bytes of ", total_bytes_);
-  return std::make_unique<Allocation>(*this, size);
+  return std::make_unique<Allocation>(*this, size, pool_);
 }
 
 CUdeviceptr Stream::device_pointer(kernels::Buffer& buffer) { return Allocation::of(buffer); }
 
-void Stream::clear(kernels::Buffer& buffer) { clear(buffer, 0, buffer.size()); }
+void Stream::clear(kernels::Buffer& buffer) { fill(buffer, 0, buffer.size(), 0); }
 
-void Stream::clear(kernels::Buffer& buffer, std::uint64_t offset, std::uint64_t size) {
+void Stream::fill(kernels::Buffer& buffer, std::uint64_t offset, std::uint64_t size,
+                  unsigned char byte) {
   const Context::Current current(context_);
-  AP_CUDA(cuMemsetD8Async, Allocation::of(buffer) + offset, 0, size, stream_);
+  AP_CUDA(cuMemsetD8Async, Allocation::of(buffer) + offset, byte, size, stream_);
 }
 
 void Stream::write(kernels::Buffer& buffer, std::uint64_t offset, const void* source,
@@ -207,6 +211,16 @@ void Stream::wait_for(const Stream& other) {
   AP_CUDA(cuEventRecord, event, other.stream_);
   const Context::Current ours(context_);
   AP_CUDA(cuStreamWaitEvent, stream_, event, 0);
+}
+
+// MPI shares memory between ranks with cuIpcGetMemHandle, which refuses a pool's.
+void Stream::lend_memory(kernels::Buffer& buffer, const std::function<void(void*)>& use) {
+  const Context::Current current(context_);
+  const Allocation copy(*this, buffer.size(), nullptr);
+  AP_CUDA(cuMemcpyDtoDAsync, copy.address, Allocation::of(buffer), buffer.size(), stream_);
+  sync();
+  use(reinterpret_cast<void*>(copy.address));
+  AP_CUDA(cuMemcpyDtoDAsync, Allocation::of(buffer), copy.address, buffer.size(), stream_);
 }
 
 void Stream::sync() {

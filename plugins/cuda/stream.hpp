@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -30,13 +31,15 @@ class Stream : public kernels::Backend {
 
   std::unique_ptr<kernels::Buffer> alloc(std::uint64_t size) override;
   void clear(kernels::Buffer& buffer) override;
-  void clear(kernels::Buffer& buffer, std::uint64_t offset, std::uint64_t size);
+  void fill(kernels::Buffer& buffer, std::uint64_t offset, std::uint64_t size, unsigned char byte);
   void write(kernels::Buffer& buffer, std::uint64_t offset, const void* source,
              std::uint64_t size) override;
   void read(kernels::Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size);
   // Throws `unsupported` unless this GPU can reach the other's memory.
   void copy_from(kernels::Buffer& target, Stream& peer, kernels::Buffer& source,
                  std::uint64_t size);
+  // Calls `use` with an address that another process can be given, and keeps what it writes there.
+  void lend_memory(kernels::Buffer& buffer, const std::function<void(void*)>& use);
   void sync();
 
   std::uint64_t available_bytes();
@@ -52,7 +55,7 @@ class Stream : public kernels::Backend {
   void admit(const Context& reader);
   void wait_for(const Stream& other);
 
-  Compiler compiler_;
+  const Compiler& compiler_;
   Context context_;
   std::size_t total_bytes_ = 0;
   CUstream stream_ = nullptr;

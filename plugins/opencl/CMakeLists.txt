@@ -1,5 +1,6 @@
 arrayport_add_plugin(opencl PRIORITY 10 SOURCES device.cpp devices.cpp queue.cpp
-  routines/factorizations.cpp routines/fourier.cpp routines/products.cpp routines/routines.cpp)
+  routines/clblast_check.cpp routines/factorizations.cpp routines/fourier.cpp
+  routines/products.cpp routines/routines.cpp)
 target_compile_definitions(opencl_plugin PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(opencl_plugin PRIVATE .)
 target_link_libraries(opencl_plugin PRIVATE

@@ -13,8 +13,8 @@ namespace arrayport::opencl {
 
 inline void check(std::string_view call, cl_int status) {
   if (status == CL_SUCCESS) return;
-  const bool lacks_memory =
-      status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
+  const bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                            status == CL_OUT_OF_RESOURCES || status == CL_OUT_OF_HOST_MEMORY;
   throw Error(lacks_memory ? ErrorCode::out_of_memory : ErrorCode::failed, call, " gave error ",
               status);
 }

@@ -43,7 +43,7 @@ class Device final : public Queue {
 
   std::unique_ptr<Plan> prepare(const ap_operation& operation, ap_workspace_sizes& sizes) {
     return engine_.prepare(operation, sizes, [this](auto& kernels, const Routine& routine) {
-      return choose_method({*this, kernels, client_}, routine);
+      return choose_method({*this, kernels, client_, clblast_is_sound_}, routine);
     });
   }
   static void run(Plan& plan, const ap_arguments& arguments) { plan.run(arguments); }
@@ -56,6 +56,7 @@ class Device final : public Queue {
  private:
   sdk::Client client_;
   kernels::Engine engine_;
+  Verdicts clblast_is_sound_;
 };
 
 }  // namespace

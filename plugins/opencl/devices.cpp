@@ -51,6 +51,38 @@ std::uint32_t kind_of(cl_device_id device) {
   }
 }
 
+// At least three.
+std::vector<std::size_t> max_item_extents(cl_device_id device) {
+  std::vector<std::size_t> extents(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
+  check("clGetDeviceInfo",
+        clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, extents.size() * sizeof(std::size_t),
+                        extents.data(), nullptr));
+  return extents;
+}
+
+void add_properties(cl_device_id device, ap_device_info& info) {
+  const std::vector<std::size_t> extents = max_item_extents(device);
+  sdk::add_property(info, "max_group_size",
+                    property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+  sdk::add_property(info, "max_group_extents", extents.at(0), extents.at(1), extents.at(2));
+  sdk::add_property(info, "local_memory_bytes",
+                    property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE));
+  sdk::add_property(info, "clock_khz",
+                    1000ULL * property<cl_uint>(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
+  sdk::add_property(info, "maps_host_memory",
+                    property<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY));
+  sdk::add_property(info, "driver_version", text_property(device, CL_DRIVER_VERSION));
+  // Only the vendors' extensions tell these.
+  for (const auto& [name, which] : {std::pair{"simd_width", CL_DEVICE_WARP_SIZE_NV},
+                                    {"simd_width", CL_DEVICE_WAVEFRONT_WIDTH_AMD},
+                                    {"has_watchdog", CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV}}) {
+    cl_uint value = 0;
+    if (clGetDeviceInfo(device, which, sizeof value, &value, nullptr) == CL_SUCCESS) {
+      sdk::add_property(info, name, value);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<cl_device_id> usable_devices() {
@@ -86,20 +118,17 @@ ap_device_info info_of(cl_device_id device) {
   info.compute_units = property<cl_uint>(device, CL_DEVICE_MAX_COMPUTE_UNITS);
   info.max_operands = kernels::max_operands;
   info.max_scalars = kernels::max_scalars;
+  add_properties(device, info);
   return info;
 }
 
 kernels::Target target_of(cl_device_id device) {
-  std::vector<std::size_t> item_sizes(
-      property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
-  check("clGetDeviceInfo",
-        clGetDeviceInfo(device, CL_DEVICE_MAX_WORK_ITEM_SIZES,
-                        item_sizes.size() * sizeof(std::size_t), item_sizes.data(), nullptr));
   const auto group_size = property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   return {.dialect = kernels::Dialect::opencl,
           .shape = kind_of(device) == AP_DEVICE_CPU ? kernels::Shape::cpu : kernels::Shape::gpu,
           .has_f64 = has_f64(device),
-          .max_group_size = static_cast<std::uint32_t>(std::min(group_size, item_sizes.at(0))),
+          .max_group_size =
+              static_cast<std::uint32_t>(std::min(group_size, max_item_extents(device).at(0))),
           // Drivers keep a little for themselves.
           .local_memory_bytes = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE) / 8 * 7,
           .max_parameter_bytes = property<std::size_t>(device, CL_DEVICE_MAX_PARAMETER_SIZE),

@@ -37,9 +37,12 @@ struct Kernel final : kernels::Kernel {
   Owned<cl_kernel, clReleaseKernel> entry;
 };
 
-// A driver may allocate a buffer only when a command first uses it.
-void check_blocking_copy(std::string_view call, cl_int status) {
-  (status == CL_MEM_OBJECT_ALLOCATION_FAILURE ? check : check_waiting)(call, status);
+// A driver may allocate a buffer only when a command first uses it. Some then give
+// CL_OUT_OF_RESOURCES, as they do after a fault; but after a fault the queue no longer works.
+void check_blocking_copy(std::string_view call, cl_int status, cl_command_queue queue) {
+  const bool lacks_memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                            (status == CL_OUT_OF_RESOURCES && clFinish(queue) == CL_SUCCESS);
+  (lacks_memory ? check : check_waiting)(call, status);
 }
 
 std::string build_log(cl_program program, cl_device_id device) {
@@ -163,7 +166,8 @@ void Queue::write(kernels::Buffer& buffer, std::uint64_t offset, const void* sou
   const cl_int status =
       clEnqueueWriteBuffer(queue_.get(), memory_of(buffer), is_small ? CL_FALSE : CL_TRUE, offset,
                            size, source, 0, nullptr, nullptr);
-  (is_small ? check : check_blocking_copy)("clEnqueueWriteBuffer", status);
+  if (is_small) check("clEnqueueWriteBuffer", status);
+  check_blocking_copy("clEnqueueWriteBuffer", status, queue_.get());
   count_command();
 }
 
@@ -171,7 +175,7 @@ void Queue::read(kernels::Buffer& buffer, std::uint64_t offset, void* target, st
   sdk::check_byte_range("read", offset, size, buffer.size());
   const cl_int status = clEnqueueReadBuffer(queue_.get(), memory_of(buffer), CL_TRUE, offset, size,
                                             target, 0, nullptr, nullptr);
-  check_blocking_copy("clEnqueueReadBuffer", status);
+  check_blocking_copy("clEnqueueReadBuffer", status, queue_.get());
   small_writes_.clear();
   commands_ = 0;
 }

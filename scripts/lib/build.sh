@@ -27,6 +27,12 @@ configure() {
   fi
 }
 
+# A GPU's owner needs the CUDA plugin, and so does a package, wherever it is built.
+wants_cuda_headers() {
+  [[ -e /dev/nvidiactl || -n ${FOR_PACKAGES-} ]] && cache_has ARRAYPORT_CUDA:BOOL=ON &&
+    ! grep -q cuda_plugin build/build.ninja && [[ ! -e build/cuda-wheels-tried ]]
+}
+
 # build PRESET PACKAGE...
 build() (
   local preset=$1 target=all
@@ -38,6 +44,11 @@ build() (
   flock 9 # several scripts may start at once
 
   if install_missing "$@" || ! is_configured "$preset"; then configure "$preset" "$@"; fi
+  if wants_cuda_headers; then
+    touch build/cuda-wheels-tried
+    install_missing python3-pip || true
+    if install_cuda_wheels ~/.local/share/arrayport/cuda; then configure "$preset" "$@"; fi
+  fi
   ninja -C build -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$target" |
     sed -uE '/^ninja: (Entering directory|no work to do)|Re-checking globbed/d'
 )

@@ -9,11 +9,11 @@ product_packages=(
   ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libvkfft-dev
   octave octave-dev octave-image octave-signal octave-statistics libopenmpi-dev
 )
-packaging_packages=("${product_packages[@]}" dpkg-dev xz-utils)
+packaging_packages=("${product_packages[@]}" dpkg-dev xz-utils python3-pip)
 test_packages=(
   "${packaging_packages[@]}" git pkgconf
   libgtest-dev libgmock-dev libbenchmark-dev libboost-context1.81-dev oclgrind python3 python3-numpy
-  llvm-14
+  llvm-14 mesa-opencl-icd
 )
 lint_packages=("${test_packages[@]}" clang-format-14 clang-tidy-14 shellcheck python3-venv)
 
@@ -58,6 +58,14 @@ install_missing() {
     say "could not install ${missing[*]}; building with what is here"
     return 1
   fi
+}
+
+# install_cuda_wheels FOLDER: NVIDIA's own headers and libraries, for a machine with no toolkit.
+# CUDA 12 suits every driver and GPU that the plugin can use.
+install_cuda_wheels() {
+  say "installing CUDA's libraries and headers from PyPI into $1 (about 2 GiB)"
+  python3 -m pip install --quiet --disable-pip-version-check --upgrade --target "$1" \
+    'cuda-toolkit[cccl,cublas,cudart,cufft,cusolver,cusparse,nvcc,nvrtc]==12.*' >&2
 }
 
 # python_environment FOLDER REQUIREMENT...: makes FOLDER a virtual environment with those packages

@@ -7,9 +7,9 @@ function device = gpuDevice(index)
   % gpuDeviceCount(). Device 1 is the one that ARRAYPORT_PROVIDER or the config
   % file chooses. Arrays made before a switch stay usable.
   %
-  % D has the properties Name, Index, Provider, ComputeCapability, TotalMemory,
-  % AvailableMemory, FreeMemory, MultiprocessorCount, SupportsDouble,
-  % DeviceSupported, DeviceAvailable and DeviceSelected. Memory is in bytes.
+  % D has MATLAB's properties, which disp(D) lists, and also Provider and Problem,
+  % the reason why a device is not available. Memory is in bytes. A limit that
+  % the device does not have, such as the CPU's MaxGridSize, has CUDA's value.
   %
   % wait(D) finishes all recorded work. reset(D), like gpuDevice([]), gives back
   % pooled memory and restarts the random stream. Arrays keep their values.

@@ -1,15 +1,16 @@
-function count = gpuDeviceCount(which)
+function [count, indices] = gpuDeviceCount(which = 'all')
   % N = gpuDeviceCount()
-  % N = gpuDeviceCount(WHICH)
+  % [N, INDICES] = gpuDeviceCount(WHICH)
   %
   % The number of devices, over all providers. The CPU provider counts as one.
-  % WHICH is 'all', 'supported' or 'available', which all give the same number.
+  % WHICH is 'all', or 'supported' or 'available' for those that can be opened.
   %
   % It is an error if the provider that the settings name cannot start.
   %
   % See also: gpuDevice, canUseGPU.
-  if nargin == 1
-    validatestring(which, {'all', 'supported', 'available'}, 'gpuDeviceCount');
+  indices = 1:__arrayport__('device-count');
+  if ~strcmp(validatestring(which, {'all', 'supported', 'available'}, 'gpuDeviceCount'), 'all')
+    indices = find(gpuDeviceTable().DeviceAvailable).';
   end
-  count = __arrayport__('device-count');
+  count = numel(indices);
 end

@@ -3,7 +3,8 @@ function table = gpuDeviceTable(names)
   % T = gpuDeviceTable()
   % T = gpuDeviceTable(NAMES)
   %
-  % List the devices of every provider, numbered as gpuDevice numbers them.
+  % List the devices of every provider, numbered as gpuDevice numbers them. Below
+  % them it says why a device is unavailable, or why a provider has none.
   %
   % Octave has no tables, so T is a struct of columns: Index, Name, Provider,
   % ComputeCapability, DeviceAvailable and DeviceSelected, or the properties of
@@ -28,6 +29,10 @@ function table = gpuDeviceTable(names)
     table = columns;
   else
     print_columns(columns);
+    for device = devices(cellfun(@(device) ~device.DeviceAvailable, devices)).'
+      printf('  Device %d is unavailable: %s\n', device{1}.Index, device{1}.Problem);
+    end
+    cellfun(@(line) printf('  No device from %s\n', line), __arrayport__('provider-problems'));
   end
 end
 

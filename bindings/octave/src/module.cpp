@@ -4,8 +4,8 @@
 #include <octave/octave-config.h>
 
 #include <string_view>
-
 #include <utility>
+
 #include "arrayport/devices.hpp"
 #include "catalogue.hpp"
 #include "dispatch.hpp"
@@ -116,6 +116,10 @@ octave_scalar_map device_fields(const DeviceInfo& device) {
   fields.assign("memory", number(device.memory_bytes));
   fields.assign("compute_units", number(device.compute_units));
   fields.assign("has_double", device.has(ElementType::f64));
+  fields.assign("problem", device.problem);
+  octave_scalar_map properties;
+  for (const auto& [name, value] : device.properties) properties.assign(name, value);
+  fields.assign("properties", properties);
   return fields;
 }
 
@@ -135,6 +139,15 @@ const std::vector<DeviceInfo>& all_devices() {
     }
   }
   return devices;
+}
+
+// A line for each provider that has no device, saying why.
+octave_value provider_problems() {
+  string_vector lines;
+  for (const ProviderReport& report : runtime().providers()) {
+    if (report.devices.empty()) lines.append(report.name + ": " + report.problem);
+  }
+  return Cell(lines);
 }
 
 octave_value selected_index() {
@@ -195,6 +208,7 @@ octave_value query(std::string_view name, const octave_value& x) {
   if (name == "functions") return function_groups();
   if (name == "device-count") return number(all_devices().size());
   if (name == "device") return device_fields(device_at(x));
+  if (name == "provider-problems") return provider_problems();
   if (name == "selected") return selected_index();
   if (name == "available-memory") return number(runtime().available_memory());
   if (name == "random-state") return random_state();

@@ -16,6 +16,7 @@ namespace {
 struct Session {
   std::optional<Runtime> runtime;
   std::vector<Fallback> warnings;
+  std::string passed_over;
 };
 
 Session& session() {
@@ -51,7 +52,8 @@ const Runtime& runtime() {
     current.emplace(
         load_config(),
         Hooks{.warn = [](const Fallback& fallback) { session().warnings.push_back(fallback); },
-              .interrupted = interrupt_is_pending});
+              .interrupted = interrupt_is_pending,
+              .notify = [](const std::string& message) { session().passed_over = message; }});
   }
   return *current;
 }
@@ -64,6 +66,10 @@ void raise(const Error& failure) {
 }
 
 void issue_warnings() {
+  if (!session().passed_over.empty()) {
+    const std::string message = std::exchange(session().passed_over, {});
+    warning_with_id("arrayport:passed-over", "arrayport: %s\n", message.c_str());
+  }
   if (session().warnings.empty()) return;
   const std::string location = user_location();
   const std::string place = location.empty() ? "" : " at " + location;

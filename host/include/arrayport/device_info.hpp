@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct DeviceInfo {
   std::uint64_t largest_buffer_bytes = 0;
   std::uint32_t compute_units = 0;
   std::uint32_t element_types = 0;  // one bit each
+  std::string problem{};            // why it cannot be opened, and the remedy; usually empty
+  std::map<std::string, std::string> properties{};  // whatever else its provider tells of it
 
   bool has(ElementType type) const {
     return (element_types >> static_cast<unsigned>(type) & 1U) != 0;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "arrayport/config.hpp"
@@ -21,10 +22,12 @@ struct RandomState {
   std::uint64_t counter = 0;
 };
 
-// How the host reaches the program that embeds it. Both are called on the thread at work.
+// How the host reaches the program that embeds it. Each is called on the thread at work.
 struct Hooks {
   std::function<void(const Fallback&)> warn;  // once per operation, under FallbackPolicy::warn
   std::function<bool()> interrupted;          // polled during long work; must not throw
+  // Once, if a GPU is passed over, with the reason and the remedy. By default, to standard error.
+  std::function<void(const std::string&)> notify{};
 };
 
 // Devices, their memory and the work recorded for them. Copies refer to one runtime, which lives as
@@ -50,7 +53,8 @@ class AP_EXPORT Runtime {
   // Computes every pending array that is still held, and waits for the devices.
   void wait() const;
   // Gives back pooled memory, plans and workspaces, and restarts the random stream. Arrays survive.
-  // A lost device is opened again; arrays that only it held throw `device_lost` when they are used.
+  // A lost device is opened again, or throws if its driver forbids that. Either way, arrays that
+  // only it held throw `device_lost` when they are used.
   void reset() const;
 
   RandomState random_state() const;

@@ -1,5 +1,6 @@
 #include "arrayport/runtime.hpp"
 
+#include <exception>
 #include <utility>
 #include <vector>
 
@@ -63,8 +64,16 @@ void Runtime::reset() const {
   const Operation operation(*graph_);
   graph_->flag.release();
   graph_->random = {};
-  for (device::Device& device : graph_->devices.opened()) device.reset();
+  std::exception_ptr failure;  // a device that stays lost must not keep the others from this
+  for (device::Device& device : graph_->devices.opened()) {
+    try {
+      device.reset();
+    } catch (const Error&) {
+      failure = std::current_exception();
+    }
+  }
   graph::lose_readers_of_lost(*graph_);
+  if (failure) std::rethrow_exception(failure);
 }
 
 RandomState Runtime::random_state() const {

@@ -72,7 +72,8 @@ ap_context* Context::usable() const {
   if (!loss_) return context_;
   throw Error(
       ErrorCode::device_lost, info().label(),
-      ": the device is lost, with the arrays that only it held; reset it to carry on: ", *loss_);
+      ": the device is lost, with the arrays that only it held; reset it, if its driver allows: ",
+      *loss_);
 }
 
 void Context::check(ap_status status) {

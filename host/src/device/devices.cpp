@@ -1,7 +1,6 @@
 #include "device/devices.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <string>
 #include <utility>
 
@@ -39,25 +38,6 @@ void Devices::select(const ProviderChoice& choice) {
   group_ = std::move(group);
 }
 
-// The ranks of one machine take the named devices in turn, or else those that are like the best.
-ProviderChoice Devices::for_this_rank(const ProviderChoice& choice) {
-  const char* rank = std::getenv("OMPI_COMM_WORLD_LOCAL_RANK");
-  if (rank == nullptr) return choice;
-  std::vector<std::uint32_t> indices = choice.devices;
-  const DeviceInfo best = registry().find(choice).info;
-  for (std::uint32_t index = 0; choice.devices.empty(); ++index) {
-    try {
-      const DeviceInfo other = registry().find({choice.provider, {index}}).info;
-      if (other.kind == best.kind && other.has(ElementType::f64) == best.has(ElementType::f64)) {
-        indices.push_back(index);
-      }
-    } catch (const Error&) {
-      break;  // past the last
-    }
-  }
-  return {choice.provider, {indices.at(std::strtoul(rank, nullptr, 10) % indices.size())}};
-}
-
 void Devices::reset_statistics() {
   ledger_.reset();
   for (Device& device : opened_) device.context.reset_statistics();
@@ -81,18 +61,9 @@ Device& Devices::open(const ProviderChoice& choice) {
 }
 
 void Devices::select_preferred() {
-  std::string reasons;
-  for (const ProviderChoice& choice : registry().preferences()) {
-    try {
-      return select(for_this_rank(choice));
-    } catch (const Error& error) {
-      // Bad options are the user's to mend; trying the next provider would hide them.
-      if (error.code() == ErrorCode::invalid) throw Error(ErrorCode::bad_config, error.what());
-      reasons += reasons.empty() ? "" : "; ";
-      reasons += error.what();
-    }
-  }
-  throw Error(ErrorCode::failed, "no provider could start: ", reasons);
+  const std::string passed_over = registry().choose([this](const auto& choice) { select(choice); });
+  if (passed_over.empty() || std::exchange(has_warned_, true)) return;
+  ledger_.notify("using " + selected().context.info().label() + " in place of " + passed_over);
 }
 
 }  // namespace arrayport::device

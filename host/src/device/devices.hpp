@@ -56,7 +56,6 @@ class Devices {
  private:
   Device& open(const ProviderChoice& choice);
   void select_preferred();
-  ProviderChoice for_this_rank(const ProviderChoice& choice);
 
   Config config_;
   Ledger ledger_;
@@ -64,6 +63,7 @@ class Devices {
   std::list<Device> opened_;
   std::vector<Device*> group_;
   Device* cpu_ = nullptr;
+  bool has_warned_ = false;
 };
 
 }  // namespace arrayport::device

@@ -1,6 +1,7 @@
 #include "device/ledger.hpp"
 
 #include <algorithm>
+#include <iostream>
 
 namespace arrayport::device {
 
@@ -26,6 +27,11 @@ std::vector<Fallback> Ledger::fallbacks() const {
   std::stable_sort(ranked.begin(), ranked.end(),
                    [](const Fallback& a, const Fallback& b) { return a.bytes > b.bytes; });
   return ranked;
+}
+
+void Ledger::notify(const std::string& message) const {
+  if (hooks_.notify) return hooks_.notify(message);
+  std::cerr << "arrayport: " << message << '\n';
 }
 
 void Ledger::reset() {

@@ -28,6 +28,8 @@ class Ledger {
   void count_fallback(const Fallback& fallback);
   std::vector<Fallback> fallbacks() const;
 
+  void notify(const std::string& message) const;
+
   bool interrupted() const { return hooks_.interrupted && hooks_.interrupted(); }
   void check_interrupt() const {
     if (interrupted()) throw Error(ErrorCode::interrupted, "interrupted");

@@ -10,6 +10,9 @@
 #include <map>
 #include <mutex>
 #include <span>
+#include <sstream>
+
+#include "loader/probe/status.h"
 
 namespace arrayport::loader {
 namespace {
@@ -17,7 +20,6 @@ namespace {
 // The least that the contract allows, and so what a plugin that does not say has.
 constexpr std::uint32_t least_operands = 16;
 constexpr std::uint32_t least_scalars = 64;
-constexpr std::uint32_t max_devices = 1024;
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
@@ -31,6 +33,16 @@ std::string one_line(std::span<const char> field) {
   return text;
 }
 
+std::map<std::string, std::string> properties_in(std::span<const char> field) {
+  std::istringstream lines(std::string(field.begin(), std::find(field.begin(), field.end(), '\0')));
+  std::map<std::string, std::string> properties;
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string::npos) properties[line.substr(0, equals)] = line.substr(equals + 1);
+  }
+  return properties;
+}
+
 // Boost words it as "... failed (dlerror system message: CAUSE): Bad file descriptor".
 std::string cause_of(const std::system_error& error) {
   constexpr std::string_view opening = "(dlerror system message: ";
@@ -40,21 +52,7 @@ std::string cause_of(const std::system_error& error) {
   return std::string(text.substr(0, text.rfind(')')).substr(start + opening.size()));
 }
 
-// The dynamic linker maps a library that was only partly copied, and then dies of SIGBUS.
-void check_not_cut_short(const std::string& library) {
-  std::ifstream file(library, std::ios::binary);
-  ElfW(Ehdr) header{};
-  file.read(reinterpret_cast<char*>(&header), sizeof header);
-  if (!file || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
-      header.e_ehsize != sizeof header)
-    return;
-  const std::uint64_t needed = header.e_shoff + std::uint64_t{header.e_shnum} * header.e_shentsize;
-  const auto size = static_cast<std::uint64_t>(file.seekg(0, std::ios::end).tellg());
-  if (size < needed) fail(library, ": it is cut short, at ", size, " of ", needed, " bytes");
-}
-
 ap_entry& find_entry(const std::string& library) {
-  check_not_cut_short(library);
   // Drivers keep threads and exit handlers, so their code must stay mapped.
   namespace load_mode = boost::dll::load_mode;
   const auto mode = load_mode::rtld_now | static_cast<load_mode::type>(RTLD_NODELETE);
@@ -108,12 +106,25 @@ FoundDevice found_device(const ap_provider& table, const std::string& provider, 
   const auto kind = static_cast<DeviceKind>(std::min<std::uint32_t>(info.kind, AP_DEVICE_OTHER));
   return {&table,
           {provider, index, one_line(info.name), one_line(info.architecture), kind,
-           info.memory_bytes, info.largest_buffer_bytes, info.compute_units, info.element_types},
+           info.memory_bytes, info.largest_buffer_bytes, info.compute_units, info.element_types,
+           one_line(info.problem), properties_in(info.properties)},
           limit(info.max_operands, least_operands, "max_operands"),
           limit(info.max_scalars, least_scalars, "max_scalars")};
 }
 
 }  // namespace
+
+void check_not_cut_short(const std::string& library) {
+  std::ifstream file(library, std::ios::binary);
+  ElfW(Ehdr) header{};
+  file.read(reinterpret_cast<char*>(&header), sizeof header);
+  if (!file || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+      header.e_ehsize != sizeof header)
+    return;
+  const std::uint64_t needed = header.e_shoff + std::uint64_t{header.e_shnum} * header.e_shentsize;
+  const auto size = static_cast<std::uint64_t>(file.seekg(0, std::ios::end).tellg());
+  if (size < needed) fail(library, ": it is cut short, at ", size, " of ", needed, " bytes");
+}
 
 const ap_provider& load_plugin(const std::string& library, const ap_host& services) {
   const ap_provider* given = find_entry(library)(&services);
@@ -129,17 +140,18 @@ const ap_provider& load_plugin(const std::string& library, const ap_host& servic
 
 std::vector<FoundDevice> describe_devices(const ap_provider& table, const std::string& provider) {
   std::vector<FoundDevice> devices;
-  for (std::uint32_t index = 0; index <= max_devices; ++index) {
+  for (std::uint32_t index = 0; index <= AP_MOST_DEVICES; ++index) {
     ap_device_info info{};
     info.struct_size = sizeof info;
     ap_error error{};
-    if (table.describe(index, &info, &error) != AP_OK) {
+    if (const ap_status status = table.describe(index, &info, &error); status != AP_OK) {
       if (index > 0) return devices;
-      fail(error.message[0] != '\0' ? one_line(error.message) : "it has no device");
+      throw Error(status == AP_DEVICE_LOST ? ErrorCode::device_lost : ErrorCode::failed,
+                  error.message[0] != '\0' ? one_line(error.message) : "it has no device");
     }
     devices.push_back(found_device(table, provider, index, info));
   }
-  fail("it describes more than ", max_devices, " devices");
+  fail("it describes more than ", int{AP_MOST_DEVICES}, " devices");
 }
 
 }  // namespace arrayport::loader

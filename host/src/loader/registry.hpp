@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -32,9 +33,11 @@ class Registry {
   // Loads every plugin. Highest priority first, then whatever is broken.
   std::vector<ProviderReport> reports();
 
-  // The choices to try, best first: the config's, or else the GPUs with f64 of the first provider
-  // that has any, and then the CPU. Throws `bad_config` if the config misspells a provider.
-  std::vector<ProviderChoice> preferences();
+  // Calls `select` with each choice in turn until it does not throw: the config's choices, or else
+  // each GPU with f64 and then the CPU. Ranks on one machine start from different devices. Returns
+  // the GPUs that were passed over, each with its reason and remedy; usually nothing. Throws if no
+  // choice is left, and `bad_config` for a misspelt provider or a bad option.
+  std::string choose(const std::function<void(const ProviderChoice&)>& select);
 
   // The choice's first device. Throws, saying why, if the provider or a device cannot be had.
   FoundDevice find(const ProviderChoice& choice);

@@ -66,8 +66,9 @@ class LineTransform {
     const std::lock_guard lock(fftw_planner);
     Plan& plan = plans_[{count, alignment(input), alignment(output)}];
     if (plan != nullptr) return plan;
-    // The program around us may use FFTW too, and has its own number of threads.
+    // The program around us may use FFTW too, on any thread, and has its own number of threads.
     AP_FFTW(init_threads)();
+    AP_FFTW(make_planner_thread_safe)();
     const int its_threads = AP_FFTW(planner_nthreads)();
     AP_FFTW(plan_with_nthreads)(lines_.threads);
     const fftw_iodim64 line{lines_.length, 1, 1};

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "routines/routines.hpp"
+#include "routines/serial_blas.hpp"
 
 namespace arrayport::cpu {
 namespace {
@@ -65,8 +66,10 @@ Solver page_by_page(const sdk::Routine& routine, int threads, std::uint64_t scra
 
 std::unique_ptr<Plan> prepare_routine(const Context& context, const sdk::Routine& routine,
                                       ap_workspace_sizes& sizes) {
-  Solver solver =
-      finders.at(static_cast<std::size_t>(routine.kind))(routine, context.options.threads);
+  using enum sdk::RoutineKind;
+  const bool calls_blas = routine.kind != fft && routine.kind != sparse_product;
+  const int threads = calls_blas ? blas_callers(context.options.threads) : context.options.threads;
+  Solver solver = finders.at(static_cast<std::size_t>(routine.kind))(routine, threads);
   sizes.device_bytes = static_cast<std::int64_t>(solver.workspace_bytes);
   return std::make_unique<RoutinePlan>(routine, std::move(solver));
 }

@@ -1,10 +1,16 @@
 #include "routines/serial_blas.hpp"
 
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <cstring>
 #include <mutex>
+#include <string_view>
 
-// NOLINTBEGIN(readability-redundant-declaration): another BLAS's header has neither.
+// NOLINTBEGIN(readability-redundant-declaration): another BLAS's header has none of them.
 extern "C" [[gnu::weak]] int openblas_get_num_threads();
 extern "C" [[gnu::weak]] void openblas_set_num_threads(int threads);
+extern "C" [[gnu::weak]] char* openblas_get_config();
 // NOLINTEND(readability-redundant-declaration)
 
 namespace arrayport::cpu {
@@ -18,6 +24,16 @@ struct BlasThreads {
 } blas_threads;
 
 }  // namespace
+
+int blas_callers(int threads) {
+  static const int most = [] {
+    constexpr std::string_view key = "MAX_THREADS=";
+    const char* found =
+        openblas_get_config != nullptr ? std::strstr(openblas_get_config(), key.data()) : nullptr;
+    return found != nullptr ? std::atoi(found + key.size()) : INT_MAX;
+  }();
+  return std::min(threads, most);
+}
 
 bool SerialBlas::is_possible() {
   return openblas_get_num_threads != nullptr && openblas_set_num_threads != nullptr;

@@ -20,8 +20,7 @@ struct Cublas {
 };
 
 const Cublas& cublas() {
-  static const Cublas api{
-      open_toolkit_library("cuBLAS", "libcublas", [](int major) { return major; })};
+  static const Cublas api{open_library(Library::cublas)};
   return api;
 }
 

@@ -1,7 +1,8 @@
-// Factorisations. Each writes its `info` straight into the operand, so the host need not wait.
+// Factorisations. Each writes its `info` straight into the operand.
 #include <cusolverDn.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "routines/routines.hpp"
 #include "toolkit.hpp"
@@ -43,8 +44,7 @@ struct Cusolver {
 };
 
 const Cusolver& cusolver() {
-  static const Cusolver api{
-      open_toolkit_library("cuSOLVER", "libcusolver", [](int major) { return major - 1; })};
+  static const Cusolver api{open_library(Library::cusolver)};
   return api;
 }
 
@@ -131,7 +131,10 @@ class Solver {
   }
 
   Method svd() const {
-    if (routine_.pages > 1 && m_ <= largest_jacobi_order) return svd_of_small_pages();
+    return routine_.pages > 1 && m_ <= largest_jacobi_order ? svd_by_jacobi() : svd_by_qr();
+  }
+
+  Method svd_by_qr() const {
     const signed char job = routine_.k == 0 ? 'N' : routine_.k == routine_.m ? 'A' : 'S';
     return one_call("cusolverDnXgesvd", cusolver().cusolverDnXgesvd_bufferSize,
                     cusolver().cusolverDnXgesvd, [job, *this](auto* gesvd, auto at, auto... rest) {
@@ -243,8 +246,9 @@ class Solver {
     return method;
   }
 
-  // It wants room for all of U, and for V and not V', even if no vectors are asked for.
-  Method svd_of_small_pages() const {
+  // It wants room for all of U, and for V and not V', even if no vectors are asked for. It works on
+  // a copy, so that a page on which it does not converge can be done again by the other method.
+  Method svd_by_jacobi() const {
     gesvdjInfo_t created = nullptr;
     prepared("cusolverDnCreateGesvdjInfo", cusolver().cusolverDnCreateGesvdjInfo(&created));
     const auto settings = tools_.own(created, cusolver().cusolverDnDestroyGesvdjInfo);
@@ -256,21 +260,31 @@ class Solver {
                query(handle_, job, m_, n_, nullptr, m_, nullptr, nullptr, m_, nullptr, n_, &lwork,
                      settings.get(), batch));
     });
-    Method method;
+    Method method = svd_by_qr();
+    const auto by_qr = method.run;
+    const Matrices a = method.reserve(routine_.type, m_, n_, batch);
     const Matrices u = method.reserve(routine_.type, m_, m_, batch);
     const Matrices v = method.reserve(routine_.type, n_, n_, batch);
     const Matrices work = reserve_lwork(method, lwork);
     method.run = kernels::on_pages(batch, [=, *this](const Call& call) {
+      tools_.kernels.copy(call[0], call.scratch(a).page(0, call[0].pages));
       kernels::with_type(cusolver().jacobi, routine_.type, [&](auto* gesvdj) {
         tools_.check_running("cusolverDnGesvdjBatched",
-                             gesvdj(handle_, job, m_, n_, address_of(call[0]), m_,
+                             gesvdj(handle_, job, m_, n_, address_of(call.scratch(a)), m_,
                                     address_of(call[1]), address_of(call.scratch(u)), m_,
                                     address_of(call.scratch(v)), n_, address_of(call.scratch(work)),
                                     lwork, address_of(call[4]), settings.get(), call[0].pages));
       });
-      if (routine_.k == 0) return;
-      tools_.kernels.copy(call.scratch(u), call[2]);
-      tools_.kernels.copy(call.scratch(v).adjoint(), call[3]);
+      if (routine_.k > 0) {
+        tools_.kernels.copy(call.scratch(u), call[2]);
+        tools_.kernels.copy(call.scratch(v).adjoint(), call[3]);
+      }
+      std::vector<std::int32_t> info(call[4].pages);
+      tools_.stream.read(*call[4].buffer, call[4].byte_offset(), info.data(),
+                         call[4].packed_bytes());
+      for (std::int64_t page = 0; page < call[4].pages; ++page) {
+        if (info[page] != 0) by_qr(call.pages(page, 1));
+      }
     });
     return method;
   }

@@ -6,6 +6,8 @@
 namespace arrayport::cuda {
 namespace {
 
+constexpr std::uint64_t output_alignment = 16;  // in bytes, as cuSPARSE requires
+
 struct Cusparse {
   void* library;
   // NOLINTBEGIN(readability-identifier-naming)
@@ -26,8 +28,7 @@ struct Cusparse {
 };
 
 const Cusparse& cusparse() {
-  static const Cusparse api{
-      open_toolkit_library("cuSPARSE", "libcusparse", [](int) { return 12; })};
+  static const Cusparse api{open_library(Library::cusparse)};
   return api;
 }
 
@@ -37,6 +38,11 @@ auto describe(const Tools& tools, Create* create, Destroy* destroy, Arguments...
   Descriptor* descriptor = nullptr;
   tools.check_running("cusparseCreate...", create(&descriptor, arguments...));
   return std::unique_ptr<Descriptor, Destroy*>(descriptor, destroy);
+}
+
+// In CUDA 12, SpMV's second algorithm is faulty for a matrix of one row or one column.
+bool takes_a_vector(const Routine& routine) {
+  return routine.n == 1 && routine.m > 1 && routine.k > 1;
 }
 
 // Calls `use(invoke, query, multiply)`, where `invoke(function, last)` passes either of those two
@@ -55,7 +61,7 @@ void with_arguments(const Tools& tools, const Routine& routine, const At& at, co
   const auto s = describe<cusparseSpMatDescr>(
       tools, api.cusparseCreateCsr, api.cusparseDestroySpMat, routine.m, routine.k, routine.entries,
       at(0), at(1), at(2), index, index, CUSPARSE_INDEX_BASE_ZERO, type);
-  if (routine.n == 1) {
+  if (takes_a_vector(routine)) {
     const auto vector = [&](std::uint64_t rows, Address values) {
       return describe<cusparseDnVecDescr>(tools, api.cusparseCreateDnVec, api.cusparseDestroyDnVec,
                                           rows, values, type);
@@ -74,9 +80,9 @@ void with_arguments(const Tools& tools, const Routine& routine, const At& at, co
   };
   const auto x = matrix(routine.k, at(3));
   const auto y = matrix(routine.m, at(4));
-  const auto invoke = [&](auto* function, auto last) {  // the algorithm for columns side by side
+  const auto invoke = [&](auto* function, auto last) {  // the algorithm that repeats its bits
     return function(handle, as_it_is, as_it_is, one, s.get(), x.get(), zero, y.get(), type,
-                    CUSPARSE_SPMM_CSR_ALG1, last);
+                    CUSPARSE_SPMM_CSR_ALG3, last);
   };
   use(invoke, api.cusparseSpMM_bufferSize, api.cusparseSpMM);
 }
@@ -97,15 +103,18 @@ Method cusparse_product(const Tools& tools, const Routine& routine) {
   Method method;
   const Matrices work = method.reserve(ElementType::u8, std::max<std::size_t>(bytes, 1));
   method.run = [=](const Call& call) {
+    if (call[4].byte_offset() % output_alignment != 0) {
+      return tools.kernels.multiply_sparse(call[0], call[1], call[2], call[3], call[4]);
+    }
     // Unlike BLAS, it does not promise to ignore a NaN that it multiplies by beta = 0.
-    tools.stream.clear(*call[4].buffer, call[4].byte_offset(), call[4].packed_bytes());
+    tools.stream.fill(*call[4].buffer, call[4].byte_offset(), call[4].packed_bytes(), 0);
     with_arguments(
         tools, routine, [&](std::size_t slot) { return address_of(call[slot]); },
         [&](const auto& invoke, auto* query, auto* multiply) {
           std::size_t needed = 0;
           tools.check_running("cusparse..._bufferSize", invoke(query, &needed));
           sdk::check_length_at_least("cuSPARSE's workspace", needed, bytes);
-          tools.check_running(routine.n == 1 ? "cusparseSpMV" : "cusparseSpMM",
+          tools.check_running(takes_a_vector(routine) ? "cusparseSpMV" : "cusparseSpMM",
                               invoke(multiply, address_of(call.scratch(work))));
         });
   };

@@ -7,6 +7,8 @@ namespace {
 
 // cuSPARSE gives each column a row of its grid, and a grid has no more.
 constexpr std::uint64_t most_sparse_columns = 65535;
+// For its kernels, tables and handles.
+constexpr std::uint64_t room_for_a_library = 512 << 20;
 
 // Libraries take pages one call at a time, or in tiles far larger than they are.
 bool suits_generated_kernels(const Routine& routine) {
@@ -46,8 +48,11 @@ Address constant_of(ElementType type) {
 void Tools::check_preparing(std::string_view call, int status, int lacks_memory) const {
   if (status == 0) return;
   stream.sync();  // which tells if the cause is a lost device
-  throw Error(status == lacks_memory ? ErrorCode::out_of_memory : ErrorCode::unsupported, call,
-              ": status ", status);
+  if (status != lacks_memory && stream.available_bytes() >= room_for_a_library) {
+    throw Error(ErrorCode::unsupported, call, ": status ", status);
+  }
+  stream.trim_pool();  // a library cannot use what is idle there
+  throw Error(ErrorCode::out_of_memory, call, ": status ", status);
 }
 
 void Tools::check_running(std::string_view call, int status) const {

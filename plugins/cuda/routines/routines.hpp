@@ -10,6 +10,7 @@
 
 #include "arrayport/kernels/method.hpp"
 #include "stream.hpp"
+#include "toolkit.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming)
 struct cublasContext;
@@ -39,7 +40,8 @@ struct Tools {
   kernels::MatrixKernels& kernels;
   Handles& handles;
 
-  // Every library's status is 0 for success. While preparing, what it refuses is declined.
+  // Every library's status is 0 for success. While preparing, what it refuses is declined, unless
+  // the device is nearly full: the libraries then give all kinds of status.
   void check_preparing(std::string_view call, int status, int lacks_memory) const;
   void check_running(std::string_view call, int status) const;
 
@@ -47,6 +49,7 @@ struct Tools {
   template <class Object, class Destroy>
   std::shared_ptr<Object> own(Object* object, Destroy destroy) const {
     return {object, [&owner = stream, destroy](Object* done) {
+              if (libraries_are_gone()) return;  // a static runtime is destroyed after them
               const Context::Current current(owner.context());
               driver().cuStreamSynchronize(owner.handle());
               destroy(done);

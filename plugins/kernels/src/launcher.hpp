@@ -18,6 +18,13 @@ namespace arrayport::kernels {
 
 using sdk::divide_up;
 
+// The most steps that one work-item takes in one launch. A display's watchdog ends a kernel after
+// about two seconds, and the device is then lost; so longer serial work is done in several
+// launches.
+inline std::uint64_t longest_chain(const Target& target) {
+  return target.shape == Shape::gpu ? 1U << 18U : INT64_MAX;
+}
+
 // A kernel's template, and all that turns it into source.
 struct Recipe {
   std::string_view name;

@@ -5,9 +5,20 @@
 
 namespace arrayport::opencl {
 
+struct ProductSize {
+  std::uint64_t m, n, k;
+
+  // CLBlast takes seconds to compile, and gains nothing on small or thin matrices.
+  bool is_large() const {
+    return std::min({m, n, k}) >= 16 && static_cast<double>(m) * n * k >= 1 << 24;
+  }
+};
+
+// Tries one of CLBlast's two kernels against ours, once, and throws `unsupported` if it is wrong.
+void require_sound_clblast(const Tools& tools, ElementType type, bool copies_operands);
+
 // In elements, for any product up to that size. Throws `unsupported` if CLBlast cannot do them.
-std::int64_t clblast_workspace(Queue& queue, ElementType type, std::uint64_t m, std::uint64_t n,
-                               std::uint64_t k);
+std::int64_t clblast_workspace(Queue& queue, ElementType type, const ProductSize& size);
 
 // Its kernels count in `int`, and it has flags for only some views.
 inline bool suit_clblast(const Matrices& a, const Matrices& b, const Matrices& c) {

@@ -5,8 +5,6 @@
 namespace arrayport::opencl {
 namespace {
 
-using kernels::RealStage;
-
 // VkFFT compiles for each size, which takes far longer than this many terms.
 constexpr double most_summed_terms = 1 << 17;
 
@@ -41,17 +39,9 @@ Method fourier_method(const Tools& tools, const Routine& routine) {
     };
     return method;
   }
-  const Matrices whole = method.reserve(routine.type, routine.m, columns, routine.pages);
-  method.run = [=](const Call& call) {
-    const bool is_inverse = routine.has(AP_INVERSE);
-    const auto stage = [&](RealStage which) {
-      tools.kernels.stage_real(which, call[is_inverse ? 1 : 0], call[is_inverse ? 0 : 1],
-                               call.scratch(whole), routine.n);
-    };
-    stage(is_inverse ? RealStage::from_spectrum : RealStage::from_signal);
-    transform.run(call.scratch(whole), call.workspace);
-    stage(is_inverse ? RealStage::to_signal : RealStage::to_spectrum);
-  };
+  add_real_transform(method, tools.kernels, routine, [=](const Call& call, const Matrices& data) {
+    transform.run(data, call.workspace);
+  });
   return method;
 }
 

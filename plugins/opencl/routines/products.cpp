@@ -6,19 +6,18 @@
 
 namespace arrayport::opencl {
 
-bool ProductSize::is_large() const {
-  return std::min({m, n, k}) >= 16 && static_cast<double>(m) * n * k >= 1 << 24;
-}
-
 Products::Products(const Tools& tools, Method& method, ElementType type,
                    std::initializer_list<ProductSize> bounds)
     : tools_(tools) {
   std::int64_t elements = 0;
   for (const ProductSize& size : bounds) {
     if (size.m == 0 || size.n == 0) continue;
-    elements = std::max(elements, size.is_large()
-                                      ? clblast_workspace(tools.queue, type, size.m, size.n, size.k)
-                                      : 0);
+    if (size.is_large()) {
+      const std::int64_t copies = clblast_workspace(tools.queue, type, size);
+      require_sound_clblast(tools, type, false);
+      if (copies > 0) require_sound_clblast(tools, type, true);
+      elements = std::max(elements, copies);
+    }
     elements = std::max(elements, tools.kernels.spare_for(size.m * size.n, size.k));
   }
   spare_ = method.reserve(type, elements);

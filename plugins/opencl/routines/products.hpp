@@ -2,16 +2,9 @@
 
 #include <initializer_list>
 
-#include "routines/routines.hpp"
+#include "routines/clblast.hpp"
 
 namespace arrayport::opencl {
-
-struct ProductSize {
-  std::uint64_t m, n, k;
-
-  // CLBlast takes seconds to compile, and gains nothing on small or thin matrices.
-  bool is_large() const;
-};
 
 // The products of one method: large ones by CLBlast, and the others by a generated kernel.
 class Products {

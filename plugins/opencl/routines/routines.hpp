@@ -1,6 +1,7 @@
 // The routines, by CLBlast, VkFFT and LAPACK where generated kernels would be too slow.
 #pragma once
 
+#include <map>
 #include <optional>
 
 #include "arrayport/kernels/method.hpp"
@@ -15,11 +16,15 @@ using kernels::Method;
 using kernels::Update;
 using sdk::Routine;
 
+// For each type, and for the kernel that copies its operands and the one that does not.
+using Verdicts = std::map<std::pair<ElementType, bool>, bool>;
+
 // What methods work with. It is cheap to copy, and all that it names outlives them.
 struct Tools {
   Queue& queue;
   kernels::MatrixKernels& kernels;
   sdk::Client client;
+  Verdicts& clblast_is_sound;
 };
 
 // Empty, or an `unsupported` error with the reason, declines.

@@ -6,8 +6,8 @@ namespace {
 [[noreturn]] void decline() { throw Error(ErrorCode::unsupported, "it was built without CLBlast"); }
 }  // namespace
 
-std::int64_t clblast_workspace(Queue& /*queue*/, ElementType /*type*/, std::uint64_t /*m*/,
-                               std::uint64_t /*n*/, std::uint64_t /*k*/) {
+std::int64_t clblast_workspace(Queue& /*queue*/, ElementType /*type*/,
+                               const ProductSize& /*size*/) {
   decline();
 }
 

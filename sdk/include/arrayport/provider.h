@@ -325,6 +325,10 @@ typedef struct ap_device_info {
   uint32_t compute_units;
   uint32_t max_operands; /* of one program: at least 16 */
   uint32_t max_scalars;  /* of one program: at least 64 */
+  /* Why `open` will fail, and how the user can mend that. Empty if nothing is known against it. */
+  char problem[1024];
+  /* Facts for people to read, as lines of "name=value". The host acts on none of them. */
+  char properties[2048];
 } ap_device_info;
 
 /* The host's side of one context. */
@@ -356,7 +360,8 @@ typedef struct ap_provider {
   uint32_t contract_version;
 
   /* Describes device `index`. Past the last one, returns AP_UNSUPPORTED; at index 0 the message
-     then says why there is no device. [any thread] */
+     then says why there is no device. There, AP_DEVICE_LOST means that a GPU is installed but its
+     driver does not work, and the user is warned. [any thread] */
   ap_status (*describe)(uint32_t index, ap_device_info* info, ap_error* error);
 
   /* Makes a context with one in-order queue. A device may have several contexts. [any thread] */

@@ -21,11 +21,26 @@ endfunction()
 
 set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_reductions sweep_sparse
            replay_octave_tests)
-foreach(call IN LISTS sweeps ITEMS check_examples check_exceptions check_function_table check_known_faults
-                                   check_random_programs test_algebra test_arrayfun test_devices
-                                   test_evaluation test_joins test_pages test_programs test_shortcuts)
+set(for_matlab_programs check_no_fallbacks test_matlab_forms test_streams test_supplements)
+foreach(call IN LISTS sweeps for_matlab_programs
+             ITEMS check_examples check_exceptions check_function_table check_known_faults
+                   check_random_functions check_random_programs check_subtle_answers test_algebra
+                   test_arrayfun test_devices test_evaluation test_joins test_pages test_programs
+                   test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
+foreach(package image signal statistics)
+  arrayport_add_octave_test(cpu "replay_package_tests ${package}")
+endforeach()
+foreach(simd portable sse4 avx2)
+  set(config "${CMAKE_CURRENT_BINARY_DIR}/${simd}.json")
+  file(WRITE "${config}" "{\"version\": 1, \"options\": {\"cpu\": {\"simd\": \"${simd}\"}}}")
+  arrayport_add_test(octave_cpu_${simd} COMMAND ${evaluate} "gpuArray(1); check_subtle_answers"
+                     ENVIRONMENT ARRAYPORT_PROVIDER=cpu "ARRAYPORT_CONFIG=${config}")
+  set_property(TEST octave_cpu_${simd} PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
+endforeach()
+arrayport_add_octave_test(cpu test_bounded_memory ENVIRONMENT ARRAYPORT_MEMORY_LIMIT=128MiB)
+arrayport_add_octave_test(cpu "check_random_functions(2000)" FULL)
 arrayport_add_octave_test(cpu test_large_routines ENVIRONMENT ARRAYPORT_MEMORY_LIMIT=2MiB)
 arrayport_add_octave_test(cpu "check_random_programs(300)" FULL)
 arrayport_add_octave_test(cpu check_workloads FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
@@ -37,7 +52,8 @@ if(ARRAYPORT_HAS_OPENCL)
     arrayport_add_octave_test(opencl ${call} SHARE 400)
     arrayport_add_octave_test(opencl ${call} SHARE 150 FULL)
   endforeach()
-  foreach(call check_examples test_arrayfun test_evaluation test_joins)
+  foreach(call IN LISTS for_matlab_programs
+               ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_joins)
     arrayport_add_octave_test(opencl ${call} FULL)
   endforeach()
   arrayport_add_octave_test(opencl "check_workloads library" FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
@@ -46,11 +62,11 @@ if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_octave_test(opencl:0,1,2 test_large_routines FULL
     ENVIRONMENT "${three}" ARRAYPORT_MEMORY_LIMIT=2MiB)
 endif()
-if(ARRAYPORT_HAS_CUDA)
+if(ARRAYPORT_HAS_CUDA_DOUBLE)
   foreach(call IN LISTS sweeps)
     arrayport_add_octave_test(cuda ${call} SHARE 300)
   endforeach()
-  foreach(call check_known_faults test_arrayfun test_joins)
+  foreach(call check_known_faults check_subtle_answers test_arrayfun test_joins)
     arrayport_add_octave_test(cuda ${call} FULL)
   endforeach()
   arrayport_add_octave_test(cuda:0,1,2 test_group FULL ENVIRONMENT CUDA_DOUBLE_DEVICES=3)

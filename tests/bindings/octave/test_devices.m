@@ -9,11 +9,23 @@ function the_table_lists_every_device_and_marks_the_selected_one()
   assert(find(table.DeviceSelected), gpuDevice().Index);
   assert(table.Provider{1}, getenv('ARRAYPORT_PROVIDER'));
   assert(all(table.DeviceAvailable));
-  assert(numel(strsplit(strtrim(evalc('gpuDeviceTable')), "\n")), 1 + gpuDeviceCount());
+  assert(numel(regexp(evalc('gpuDeviceTable'), '^ +\d', 'lineanchors')), gpuDeviceCount('available'));
   assert(fieldnames(gpuDeviceTable({'name', 'TotalMemory'})), {'Name'; 'TotalMemory'});
   assert(gpuDeviceTable('SupportsDouble').SupportsDouble(1), true);
   fail('gpuDeviceTable(''Colour'')', 'Colour');
   fail('gpuDeviceTable(1)', 'not double');
+end
+
+function a_device_has_the_properties_that_programs_read()
+  for index = 1:gpuDeviceCount()
+    device = parallel.gpu.GPUDevice.getDevice(index);
+    assert(cellfun(@numel, {device.MaxGridSize, device.MaxThreadBlockSize, device.DriverVersion}), [3, 3, 1]);
+    assert(islogical(device.KernelExecutionTimeout) && device.MaxThreadsPerBlock >= 1);
+    assert(device.ClockRateKHz > 0 && device.CanMapHostMemory);
+    assert(~isempty(strfind(evalc('disp(device)'), 'SIMDWidth')));
+  end
+  assert(isempty(strfind(evalc('validateGPU(''all'')'), 'FAILED')));
+  assert(~isempty(strfind(evalc('validateGPU(99)'), 'FAILED: gpuDevice: there is no device 99')));
 end
 
 function arrays_stay_usable_across_a_switch()

@@ -12,6 +12,9 @@ arrayport_add_survival_test(cpu "Interpreter;Memory;Sizes")
 if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_survival_test(opencl "Interpreter;Memory;KernelCache" FULL)
 endif()
-if(ARRAYPORT_HAS_CUDA)
+if(ARRAYPORT_HAS_CUDA_DOUBLE)
   arrayport_add_survival_test(cuda KernelCache ENVIRONMENT ${ON_THE_CUDA_DOUBLE})
 endif()
+
+arrayport_add_test(programs COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py"
+  ENVIRONMENT ARRAYPORT_PROVIDER=cpu "OCTAVE=${OCTAVE_CLI}" "BINDING=${ARRAYPORT_OCTAVE_DIR}")

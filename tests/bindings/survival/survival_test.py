@@ -45,6 +45,7 @@ class Interpreter(OctaveCase):
                 "function y = spin(y)\n while y > 0, y += 1; end\nend"
             )
             endless.append("gather(arrayfun(@spin, x))")
+            endless.append("gather(conv2(reshape(x, 2000, []), reshape(x, 2000, [])))")
         with subprocess.Popen(
             [*OCTAVE, "--interactive", "--no-line-editing"],
             cwd=self.folder,

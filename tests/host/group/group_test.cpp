@@ -45,15 +45,16 @@ TEST_F(Group, CarriesOnAfterOneDeviceFails) {
   expect_a_shared_product();
 }
 
-TEST_F(Group, IsWholeAgainOnceALostDeviceIsReset) {
+// This is last, since a GPU stays lost.
+TEST_F(Group, CarriesOnWithoutALostDevice) {
   runtime.select({"cuda", {2}});
   cuda_double_fault();
   error_from(ErrorCode::device_lost, [&] { download<double>(range(runtime, {1, 1, 9, 9}) + 1); });
   runtime.select({"cuda", {0, 1, 2}});
   EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { matrix_product(twos, twos); }),
               HasSubstr("cuda:2"));
-  runtime.reset();
-  expect_a_shared_product();
+  runtime.select({"cuda", {0, 1}});
+  EXPECT_EQ(download<float>(matrix_product(twos, twos)).back(), 4.0F * side);
 }
 
 TEST(GroupWorkspace, HasOneValidSizeForEachDevice) {

@@ -1,7 +1,8 @@
 # One C source, built as a sound plugin and once for each fault that it can have.
 set(fixtures "${PROJECT_BINARY_DIR}/tests/loader-fixtures")
 set(flavours sound cpu_only no_device short_table too_short newer_table no_table no_entry
-             wrong_version null_function endless few_operands undefined_symbol lost_dependency)
+             wrong_version null_function endless few_operands undefined_symbol lost_dependency
+             crashing exiting broken_driver)
 foreach(flavour IN LISTS flavours)
   string(TOUPPER ${flavour} macro)
   add_library(fixture_${flavour} MODULE fixture_plugin.c)
@@ -25,4 +26,8 @@ arrayport_add_gtest(loader
   LIBRARIES arrayport_loader GTest::gmock)
 target_compile_definitions(loader_test PRIVATE FIXTURES="${fixtures}")
 list(TRANSFORM flavours PREPEND fixture_)
-add_dependencies(loader_test ${flavours})
+add_dependencies(loader_test ${flavours} arrayport_probe)
+# The test holds a loader of its own, which looks beside the test's folder.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/tests/lib/arrayport/plugins")
+file(CREATE_LINK "${ARRAYPORT_PLUGIN_DIR}/arrayport-probe"
+     "${PROJECT_BINARY_DIR}/tests/lib/arrayport/plugins/arrayport-probe" SYMBOLIC)

@@ -1,5 +1,6 @@
 /* A plugin that only describes devices, with the one fault that FLAVOUR names. */
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "arrayport/provider.h"
@@ -18,13 +19,20 @@
 #define FEW_OPERANDS 12
 #define UNDEFINED_SYMBOL 13
 #define LOST_DEPENDENCY 14
+#define CRASHING 15
+#define EXITING 16
+#define BROKEN_DRIVER 17
 
 /* A CPU, then a GPU without f64, then two GPUs with it. */
 static ap_status describe(uint32_t index, ap_device_info* info, ap_error* error) {
-  const uint32_t count = FLAVOUR == NO_DEVICE ? 0 : FLAVOUR == CPU_ONLY ? 1 : 4;
+  if (FLAVOUR == CRASHING) abort();
+  if (FLAVOUR == EXITING) exit(0);
+  const uint32_t count = FLAVOUR == NO_DEVICE || FLAVOUR == BROKEN_DRIVER ? 0
+                         : FLAVOUR == CPU_ONLY                            ? 1
+                                                                          : 4;
   if (index >= count && FLAVOUR != ENDLESS) {
     strcpy(error->message, "the driver\nis missing");
-    return AP_UNSUPPORTED;
+    return FLAVOUR == BROKEN_DRIVER ? AP_DEVICE_LOST : AP_UNSUPPORTED;
   }
   info->kind = index == 0 ? AP_DEVICE_CPU : AP_DEVICE_GPU;
   strcpy(info->name, "Fixture");
@@ -33,6 +41,7 @@ static ap_status describe(uint32_t index, ap_device_info* info, ap_error* error)
   info->largest_buffer_bytes = 1024;
   info->element_types = index == 1 ? 1U << AP_F32 : 1U << AP_F32 | 1U << AP_F64;
   info->compute_units = 3;
+  strcpy(info->properties, "clock_khz=5\nstray\nnote=a=b");
   if (FLAVOUR != SHORT_TABLE) {
     info->max_operands = FLAVOUR == FEW_OPERANDS ? 4 : 32;
     info->max_scalars = 128;

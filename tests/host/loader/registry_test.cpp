@@ -40,6 +40,19 @@ class RegistryTest : public ScratchHome {
   }
 
   Registry registry() const { return {config, services}; }
+  // Every choice that is tried, if none can be opened.
+  Choices choices_tried() const {
+    Choices tried;
+    const auto refuse = [&](const ProviderChoice& choice) {
+      tried.push_back(choice);
+      throw Error(ErrorCode::failed, "refused");
+    };
+    error_from(ErrorCode::failed, [&] { registry().choose(refuse); });
+    return tried;
+  }
+  std::string passed_over() const {
+    return registry().choose([](const ProviderChoice&) {});
+  }
   std::string refusal(const ProviderChoice& choice) const {
     return error_from(ErrorCode::unsupported, [&] { registry().find(choice); });
   }
@@ -64,6 +77,7 @@ TEST_F(RegistryTest, DescribesADeviceWhoseTableOutlivesTheRegistry) {
             std::tuple(4096U, 1024U, 3U));
   EXPECT_TRUE(info.has(ElementType::f32) && !info.has(ElementType::f64));
   EXPECT_EQ(std::pair(max_operands, max_scalars), std::pair(32U, 128U));
+  EXPECT_EQ(info.properties, (Texts{{"clock_khz", "5"}, {"note", "a=b"}}));
 
   ap_device_info raw{};
   EXPECT_EQ(table->describe(0, &raw, nullptr), AP_OK);
@@ -89,31 +103,66 @@ TEST_F(RegistryTest, WithNoChoiceGpusWithF64ComeFirstAndNoMoreIsLoaded) {
   install("fast", "sound", 7);
   install("another", "sound", 6);
   install("cpu", "cpu_only", 10);
-  Registry plugins = registry();
-  EXPECT_FALSE(is_loaded("absent"));
-  EXPECT_EQ(plugins.preferences(), (Choices{{"fast", {2}}, {"fast", {3}}, {"cpu", {}}}));
+  EXPECT_EQ(passed_over(), "");
   EXPECT_TRUE(is_loaded("fast"));
-  EXPECT_FALSE(is_loaded("another") || is_loaded("cpu"));
+  for (const char* name : {"absent", "emulator", "another", "cpu"})
+    EXPECT_FALSE(is_loaded(name)) << name;
+  EXPECT_EQ(
+      choices_tried(),
+      (Choices{{"fast", {2}}, {"fast", {3}}, {"another", {2}}, {"another", {3}}, {"cpu", {}}}));
 }
 
-TEST_F(RegistryTest, WithNoGpuTheCpuProviderWins) {
-  install("emulator", "cpu_only", 8);
-  EXPECT_EQ(registry().preferences(), (Choices{{"cpu", {}}}));
-}
-
-TEST_F(RegistryTest, ConfiguredChoicesStandAloneAndLoadNothing) {
+TEST_F(RegistryTest, ConfiguredChoicesStandAlone) {
   install("opencl", "sound");
   install("cpu", "cpu_only");
   config.providers = {{"cuda", {}}, {"opencl", {1}}};
-  EXPECT_EQ(registry().preferences(), config.providers);
-  EXPECT_FALSE(is_loaded("opencl"));
+  EXPECT_EQ(choices_tried(), (Choices{{"opencl", {1}}}));
+  EXPECT_EQ(passed_over(), "");
+}
+
+TEST_F(RegistryTest, AGpuThatDoesNotOpenIsPassedOverAndListedWithTheReason) {
+  install("toy", "sound");
+  Registry plugins = registry();
+  const auto select = [](const ProviderChoice& choice) {
+    if (choice.devices.at(0) == 2) throw Error(ErrorCode::failed, "toy:2: it is busy");
+  };
+  EXPECT_EQ(plugins.choose(select), "toy:2 (Fixture): it is busy");
+  EXPECT_EQ(plugins.reports().at(0).devices.at(2).problem, "it is busy");
+  EXPECT_EQ(plugins.find({"toy", {}}).info.index, 3U);
+}
+
+TEST_F(RegistryTest, ADriverThatFailsOrCrashesIsPassedOver) {
+  install("cpu", "cpu_only");
+  for (const auto& [flavour, cause] : Texts{{"crashing", "its driver crashed while listing"},
+                                            {"exiting", "its driver crashed while listing"},
+                                            {"broken_driver", "the driver is missing"}}) {
+    const std::string manifest = install(flavour, flavour);
+    EXPECT_THAT(passed_over(), StartsWith(flavour + ": " + cause));
+    EXPECT_THAT(problem_of(manifest), StartsWith(cause));
+    fs::remove(manifest);
+  }
+}
+
+TEST_F(RegistryTest, TheRanksOfEachLauncherTakeTheGpusInTurn) {
+  install("toy", "sound");
+  const auto first_gpu = [&](const Texts& variables) {
+    for (const auto& [name, value] : variables) setenv(name.c_str(), value.c_str(), 1);
+    const Choices tried = choices_tried();
+    for (const auto& [name, value] : variables) unsetenv(name.c_str());
+    return tried.at(0).devices.at(0);
+  };
+  for (const Choices& configured : {Choices{}, Choices{{"toy", {}}}, Choices{{"toy", {2, 3}}}}) {
+    config.providers = configured;
+    EXPECT_EQ(first_gpu({{"OMPI_COMM_WORLD_LOCAL_RANK", "1"}}), 3U);
+    EXPECT_EQ(first_gpu({{"MPI_LOCALRANKID", "3"}, {"SLURM_LOCALID", "0"}}), 3U);
+    EXPECT_EQ(first_gpu({{"SLURM_LOCALID", "1"}, {"SLURM_STEP_NUM_TASKS", "4"}}), 3U);
+    EXPECT_EQ(first_gpu({{"SLURM_LOCALID", "2"}, {"SLURM_STEP_NUM_TASKS", "4"}}), 2U);
+  }
 }
 
 TEST_F(RegistryTest, AMisspelledProviderIsAnErrorThatNamesItsOrigin) {
   install("cuda", "sound");
-  const auto complaint = [&] {
-    return error_from(ErrorCode::bad_config, [&] { registry().preferences(); });
-  };
+  const auto complaint = [&] { return error_from(ErrorCode::bad_config, [&] { passed_over(); }); };
   config.origins = {{"providers", "a.json"}, {"options", "b.json"}};
   config.providers = {{"cdua", {}}, {"cpu", {}}};
   EXPECT_EQ(complaint(), R"(a.json: unknown provider "cdua" (did you mean "cuda"?))");
@@ -155,7 +204,7 @@ TEST_F(RegistryTest, ABrokenLibraryGetsOneLineAndSparesTheOthers) {
   fs::remove(library("gone"));
   EXPECT_EQ(problem_of(manifest),
             library("gone") + ": cannot open shared object file: No such file or directory");
-  EXPECT_EQ(registry().preferences().front(), (ProviderChoice{"toy", {2}}));
+  EXPECT_EQ(choices_tried().front(), (ProviderChoice{"toy", {2}}));
 }
 
 TEST_F(RegistryTest, ABrokenManifestGetsOneLineAndSparesTheOthers) {

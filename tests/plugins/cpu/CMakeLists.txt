@@ -16,3 +16,8 @@ if(TARGET cpu_avx2)
   arrayport_add_test(cpu_isolation COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_isolation"
                      $<TARGET_OBJECTS:cpu_sse4> $<TARGET_OBJECTS:cpu_avx2> $<TARGET_OBJECTS:cpu_avx512>)
 endif()
+
+# OpenBLAS complains when more threads call it than it was built for.
+arrayport_add_test(cpu_kit_with_many_threads
+  COMMAND arrayport_cli check cpu --options [[{"threads": 400}]] --case=routine/product/mode0/f64/*)
+set_property(TEST cpu_kit_with_many_threads PROPERTY FAIL_REGULAR_EXPRESSION BLAS)

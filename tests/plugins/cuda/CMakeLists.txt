@@ -22,6 +22,12 @@ file(CREATE_LINK "${CUDA_DOUBLE_DIR}/libcuda.so.1" "${hiding}/libcufft.so.${vers
 arrayport_add_test(cuda_kit_without_cufft ENVIRONMENT "LD_LIBRARY_PATH=${hiding}:${CUDA_DOUBLE_DIR}"
   COMMAND ${declining} routine/fft/* ${check} --case=routine/fft/* --case=routine/hermitian-eigen/*)
 
-arrayport_add_gtest(cuda SOURCES cuda_test.cpp libraries_test.cpp ENVIRONMENT ${two_gpus}
+arrayport_add_gtest(cuda SOURCES cuda_test.cpp libraries_test.cpp real_card_test.cpp ENVIRONMENT ${two_gpus}
                     LIBRARIES arrayport::host arrayport::conformance cuda_double)
 target_compile_definitions(cuda_test PRIVATE PLUGIN="$<TARGET_FILE:cuda_plugin>")
+
+set(discovery python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/discovery_test.py")
+set(places "BUILD=${PROJECT_BINARY_DIR}" CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR})
+arrayport_add_test(cuda_discovery COMMAND ${discovery} ENVIRONMENT ${places})
+arrayport_add_test(cuda_from_pip_and_conda COMMAND ${discovery} -v RealPackages Building
+                   ENVIRONMENT ${places} FULL=1 FULL)

@@ -4,26 +4,15 @@
 
 #include <thread>
 
-#include "arrayport/arrayport.hpp"
 #include "double/control.hpp"
 #include "error_from.hpp"
+#include "fixture.hpp"
 
 namespace arrayport {
 namespace {
 
 using testing::Each;
 using testing::HasSubstr;
-
-Runtime on_cuda(std::uint32_t device = 0) {
-  Config config = load_config();
-  config.providers = {{"cuda", {device}}};
-  return Runtime(config);
-}
-
-Array sevens(const Runtime& runtime, Extent count = 1000) {
-  const std::vector<double> values(count, 7);
-  return upload<double>(runtime, {count, 1}, values);
-}
 
 TEST(Cuda, LaunchesWithoutWaiting) {
   const Runtime runtime = on_cuda();
@@ -66,8 +55,7 @@ TEST(Cuda, ReportsEachFailedCallAndLeaksNothing) {
     SCOPED_TRACE(function);
     const int objects = cuda_double_counts().objects;
     {
-      Config config = load_config();
-      config.providers = {{"cuda", {}}};
+      Config config = cuda_config();
       config.cache_dir.clear();  // or an image that fails to load would just be compiled again
       const Runtime runtime(config);
       const auto work = [&] { return download<double>(sum(sevens(runtime))).at(0); };
@@ -91,31 +79,6 @@ TEST(CudaDeathTest, TheDoubleDeniesTheHostItsDeviceMemory) {
         if (cuMemAlloc(&address, 8) == CUDA_SUCCESS) *reinterpret_cast<volatile char*>(address) = 0;
       },
       testing::KilledBySignal(SIGSEGV), "");
-}
-
-// These are last, because what a spoilt context holds cannot be given back.
-TEST(Cuda, OpensAfreshAfterAFaultThoughALibraryHoldsTheContext) {
-  CUcontext held = nullptr;
-  cuInit(0);
-  cuDevicePrimaryCtxRetain(&held, 1);
-  {
-    const Runtime runtime = on_cuda(1);
-    const Array x = sevens(runtime) + 1;
-    evaluate(x);
-    cuda_double_fault();
-    error_from(ErrorCode::device_lost, [&] { runtime.wait(); });
-  }
-  EXPECT_THAT(download<double>(sevens(on_cuda(1)) + 1), Each(8));
-  cuDevicePrimaryCtxRelease(1);
-}
-
-TEST(Cuda, ReportsAFaultInAQueuedKernelAsALostDevice) {
-  const Runtime runtime = on_cuda(1);
-  const Array x = sevens(runtime) + 1;
-  evaluate(x);
-  cuda_double_fault();
-  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }),
-              HasSubstr("CUDA_ERROR_ILLEGAL_ADDRESS"));
 }
 
 }  // namespace

@@ -70,6 +70,9 @@ TEST(CudaLibraries, OneThatIsLentABufferFindsItsWorkDoneAndItsContextCurrent) {
   int queued_then = queued;
   const auto clear = [](void* address, void* user) {
     *static_cast<int*>(user) = cuda_double_counts().queued;
+    CUipcMemHandle for_another_rank{};
+    EXPECT_EQ(cuIpcGetMemHandle(&for_another_rank, reinterpret_cast<CUdeviceptr>(address)),
+              CUDA_SUCCESS);
     CUstream stream = nullptr;
     cuStreamCreate(&stream, 0);
     cuMemsetD8Async(reinterpret_cast<CUdeviceptr>(address), 0, sizeof(int), stream);

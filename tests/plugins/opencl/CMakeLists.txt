@@ -20,3 +20,28 @@ arrayport_add_test(opencl_kit_without_clblast ENVIRONMENT "LD_LIBRARY_PATH=${hid
 find_program(OCLGRIND oclgrind REQUIRED)
 arrayport_add_test(opencl_kit_under_oclgrind KIT
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind" $<TARGET_FILE:arrayport_cli>)
+
+add_library(idle_clblast SHARED idle_clblast.c)
+set_target_properties(idle_clblast PROPERTIES
+  OUTPUT_NAME clblast SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/idle-clblast")
+arrayport_add_test(opencl_kit_with_a_wrong_clblast
+  ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:idle_clblast>"
+  COMMAND ${declining} routine/product/*/270x* ${check} --case=routine/product/mode0/f64/*)
+find_library(CLBLAST_LIBRARY clblast REQUIRED)
+arrayport_add_gtest(clblast SOURCES clblast_test.cpp
+                    LIBRARIES arrayport::host OpenCL::OpenCL "${CLBLAST_LIBRARY}")
+
+if(ARRAYPORT_HAS_OCTAVE)
+  add_library(scarce_resources MODULE scarce_resources.c)
+  target_link_libraries(scarce_resources PRIVATE ${CMAKE_DL_LIBS})
+  arrayport_add_test(opencl_out_of_resources
+    ENVIRONMENT ARRAYPORT_PROVIDER=opencl "LD_PRELOAD=$<TARGET_FILE:scarce_resources>"
+    COMMAND "${OCTAVE_CLI}" -qfH --path "${ARRAYPORT_OCTAVE_DIR}"
+            --eval "disp(gather(sum(sort(gpuArray(magic(100))(:)))))")
+  set_tests_properties(opencl_out_of_resources PROPERTIES PASS_REGULAR_EXPRESSION "refused.*50005000")
+endif()
+
+# A second implementation, which has no double precision.
+find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors REQUIRED)
+arrayport_add_test(opencl_kit_on_rusticl FULL COMMAND arrayport_cli check opencl
+  ENVIRONMENT "OCL_ICD_VENDORS=${RUSTICL_ICD}" RUSTICL_ENABLE=llvmpipe)

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   i64 offset;
   Index step;  // between the points of a run
-  Index strides[AXES];
+  Index strides[AXES | 1];  // an odd number leaves no padding, whose size rusticl leaves out
 } Operand;
 
 typedef struct {

@@ -1,14 +1,14 @@
-// A work-item takes one whole line.
+// A work-item takes one line, from `first` up to `last`.
 typedef struct {
-  i64 inner, length, terms;
+  i64 inner, length, terms, first, last;
 } Sizes;
 @include items
 
 KERNEL(const GLOBAL $T* input, GLOBAL $T* output, const GLOBAL $T* terms, const Parameters p) {
   const Sizes s = p.sizes;
   if (ITEM >= p.items) return;
-  i64 at = ITEM / s.inner * s.length * s.inner + ITEM % s.inner;
-  for (i64 n = 0; n < s.length; ++n, at += s.inner) {
+  i64 at = (ITEM / s.inner * s.length + s.first) * s.inner + ITEM % s.inner;
+  for (i64 n = s.first; n < s.last; ++n, at += s.inner) {
     $T y = input[p.offsets[0] + at];
     for (i64 k = minimum_i64(s.terms, n); k > 0; --k) {
       y = subtract_$T(y, multiply_$T(terms[p.offsets[2] + k - 1], output[p.offsets[1] + at - k * s.inner]));

@@ -9,6 +9,7 @@ typedef struct {
   Count chunk;
   Count splits;  // chunks to a result
   Count second_stage;
+  Count done;  // the runs that earlier launches have folded into the results
 } Schedule;
 @include parameters
 
@@ -27,11 +28,17 @@ KERNEL(
   const u32 teams = GROUP_SIZE / members, member = item / spacing % members;
   const Count blocks = (p.space.kept + teams - 1) / teams, split = GROUP / blocks;
   const Count result = GROUP % blocks * teams + (spacing == 1 ? item / members : item % spacing);
-  const Count first = split * p.schedule.chunk;
+  const Count first = p.schedule.done + split * p.schedule.chunk;
   const Count last = result < p.space.kept ? least(first + p.schedule.chunk, p.space.reduced) : 0;
 
 @fold  $T total$n[LANES];
 @fold  EACH_LANE total$n[lane] = $fold_identity_$T();
+  if (p.schedule.done > 0 && result < p.space.kept) {
+    const Run run = locate(p.space, 0, result);
+    EACH_LANE if (lane < (int)run.points) {
+@fold      total$n[lane] = b$n[START($n) + (Index)lane * STEP($n)];
+    }
+  }
 @sum  $T aside$n[LANES];
 @sum  EACH_LANE aside$n[lane] = add_identity_$T();
   u32 steps = 0;

@@ -14,6 +14,10 @@ namespace arrayport::kernels {
 struct Span {
   Buffer* buffer;
   std::int64_t offset;
+
+  Span from(std::uint64_t first) const {
+    return {buffer, offset + static_cast<std::int64_t>(first)};
+  }
 };
 
 // One of the kernels that primitives and routines are made of. Its work-items do not talk to each
@@ -37,6 +41,7 @@ class Pipeline {
     return target.shape == Shape::gpu ? 16 : 2048;
   }
   std::uint64_t chunk() const { return chunk_for(launcher_.target()); }
+  std::uint64_t longest_chain() const { return kernels::longest_chain(launcher_.target()); }
 
   // What `scratch` takes of the workspace.
   static std::uint64_t bytes_for(ElementType type, std::uint64_t count) {

@@ -14,10 +14,23 @@ using sdk::PrimitiveKind;
 
 constexpr std::uint64_t sorted_run = 8;  // RUN in sort_runs.cl
 
+// Calls `launch(first, last)` on each stretch of serial work, in order.
+void in_stretches(std::uint64_t length, std::uint64_t stretch, const auto& launch) {
+  for (std::uint64_t first = 0; first < length; first += stretch) {
+    launch(first, std::min(first + stretch, length));
+  }
+}
+
 // Folds each chunk, scans those totals in place, and then scans each chunk from its carry.
 void scan(Pipeline& pipeline, const Step& step, Span input, Span output, std::uint64_t inner,
           std::uint64_t length, std::uint64_t outer) {
-  const std::uint64_t chunk = sdk::is_ordered(step.mode, step.type) ? length : pipeline.chunk();
+  if (sdk::is_ordered(step.mode, step.type)) {
+    return in_stretches(length, pipeline.longest_chain(), [&](auto first, auto last) {
+      pipeline.launch({"scan_in_order", step.type, step.mode}, inner * outer, {input, output},
+                      {inner, length, first, last});
+    });
+  }
+  const std::uint64_t chunk = pipeline.chunk();
   const std::uint64_t chunks = divide_up(length, chunk);
   const std::uint64_t items = inner * chunks * outer;
   Span totals = output;
@@ -83,8 +96,11 @@ void scatter(Pipeline& pipeline, const Primitive& primitive, Span input, Span ou
     sorted = {pipeline.scratch(i64, count), pipeline.scratch(i64, count)};
     sort(pipeline, i64, false, indices, sorted, count, 1);
   }
-  pipeline.launch({"scatter", primitive.type, primitive.mode}, count,
-                  {input, output, sorted.keys, sorted.order}, {room});
+  const std::uint64_t stretch = sdk::is_fold(primitive.mode) ? pipeline.longest_chain() : count;
+  in_stretches(count, stretch, [&](auto first, auto last) {
+    pipeline.launch({"scatter", primitive.type, primitive.mode}, last - first,
+                    {input, output, sorted.keys.from(first), sorted.order.from(first)}, {room});
+  });
 }
 
 std::uint64_t workspace_bytes(const Primitive& primitive, std::uint64_t chunk) {
@@ -125,10 +141,15 @@ class PrimitivePlan final : public Plan {
       case PrimitiveKind::scan:
         return scan(pipeline, {"scan", type, primitive_.mode}, input, output, extents[0],
                     extents[1], extents[2]);
-      case PrimitiveKind::recurrence:
-        return pipeline.launch(
-            {"recurrence", type}, extents[0] * extents[2], {input, output, span(Primitive::extra)},
-            {extents[0], extents[1], arguments.operands[Primitive::extra].length});
+      case PrimitiveKind::recurrence: {
+        const std::uint64_t terms = arguments.operands[Primitive::extra].length;
+        const std::uint64_t stretch = divide_up(pipeline.longest_chain(), terms);
+        return in_stretches(extents[1], stretch, [&](auto first, auto last) {
+          pipeline.launch({"recurrence", type}, extents[0] * extents[2],
+                          {input, output, span(Primitive::extra)},
+                          {extents[0], extents[1], terms, first, last});
+        });
+      }
       case PrimitiveKind::compress:
         return compress(pipeline, primitive_, input, output, span(Primitive::extra), extents[0],
                         outputs);

@@ -81,9 +81,19 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
     const std::uint64_t splits = divide_up(runs, chunk);
     return Stage{divide_up(walk.kept_runs(), teams) * splits,
                  runs,
-                 {members, walk.lanes_are_reduced() ? 1 : teams, chunk, splits, is_second}};
+                 {members, walk.lanes_are_reduced() ? 1 : teams, chunk, splits, is_second, 0}};
   };
   const std::uint64_t runs = walk.reduced_runs();
+  if (program.is_ordered) {
+    const std::uint64_t stretch = std::min(runs, longest_chain(target));
+    Schedule schedule{{"reduce_gpu", group_size, lanes}, {}};
+    for (std::uint64_t done = 0; done < runs; done += stretch) {
+      Stage& next = schedule.stages.emplace_back(stage(stretch, stretch, false));
+      next.reduced = runs;
+      next.words.back() = done;
+    }
+    return schedule;
+  }
   const std::uint64_t wanted =
       std::min(groups_that_fill_a_device / stage(runs, runs, false).groups,
                runs / runs_per_member / members_for(program, walk, runs, group_size));

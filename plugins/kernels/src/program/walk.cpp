@@ -91,7 +91,7 @@ Parameters Walk::parameters(std::span<const std::uint64_t> schedule, std::uint64
   for (std::size_t slot = 0; slot < signature.operands.size(); ++slot) {
     packed.add(arguments_.operands[slot].offset);
     add(stride(slot, lane_axis));
-    for (unsigned axis = 0; axis < padded_rank(); ++axis) {
+    for (unsigned axis = 0; axis < (padded_rank() | 1U); ++axis) {
       add(axis < arguments_.rank ? stride(slot, axis) * (axis == lane_axis ? width : 1) : 0);
     }
   }

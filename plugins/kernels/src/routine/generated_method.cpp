@@ -72,6 +72,22 @@ std::optional<Method> generated_method(MatrixKernels& kernels, const Routine& ro
   }
 }
 
+void add_real_transform(Method& method, MatrixKernels& kernels, const Routine& routine,
+                        const std::function<void(const Call&, const Matrices&)>& transform) {
+  const Matrices whole =
+      method.reserve(routine.type, routine.m, routine.n * routine.k, routine.pages);
+  method.run = [=, &kernels](const Call& call) {
+    const bool is_inverse = routine.has(AP_INVERSE);
+    const auto stage = [&](RealStage which) {
+      kernels.stage_real(which, call[is_inverse ? 1 : 0], call[is_inverse ? 0 : 1],
+                         call.scratch(whole), routine.n);
+    };
+    stage(is_inverse ? RealStage::from_spectrum : RealStage::from_signal);
+    transform(call, call.scratch(whole));
+    stage(is_inverse ? RealStage::to_signal : RealStage::to_spectrum);
+  };
+}
+
 bool has_small_pages(const Routine& routine) {
   // A library's call costs about as much as this many steps of one work-item. No display's watchdog
   // minds the longest kernel.

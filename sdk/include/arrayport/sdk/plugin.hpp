@@ -29,9 +29,11 @@
 #include <cstring>
 #include <exception>
 #include <functional>
+#include <locale>
 #include <memory>
 #include <new>
 #include <span>
+#include <sstream>
 #include <string_view>
 
 #include "arrayport/error.hpp"
@@ -56,6 +58,19 @@ class Client {
 // Fills a fixed field, such as a device's name, with as much of the text as fits.
 inline void copy_text(std::string_view text, std::span<char> field) noexcept {
   field[text.copy(field.data(), field.size() - 1)] = '\0';
+}
+
+// Adds a line to a device's properties, if there is room. Several values are parted by spaces.
+template <class First, class... Rest>
+void add_property(ap_device_info& info, std::string_view name, const First& first,
+                  const Rest&... rest) {
+  std::ostringstream line;
+  line.imbue(std::locale::classic());
+  line << name << '=' << first;
+  ((line << ' ' << rest), ...);
+  line << '\n';
+  const auto room = std::span(info.properties).subspan(std::strlen(info.properties));
+  if (line.str().size() < room.size()) copy_text(line.str(), room);
 }
 
 template <class Buffer>
@@ -131,7 +146,7 @@ class PluginTable {
       found.struct_size = std::min<std::uint32_t>(info->struct_size, sizeof found);
       std::memcpy(info, &found, found.struct_size);
     });
-    return status == AP_OK ? AP_OK : AP_UNSUPPORTED;
+    return status == AP_OK || status == AP_DEVICE_LOST ? status : AP_UNSUPPORTED;
   }
 
   static ap_status open(const ap_open_options* options, ap_context** context, ap_error* error) {

@@ -20,7 +20,7 @@ arrayport_add_ranks_test(long_messages cpu 2 check_long_messages FULL)
 set_tests_properties(long_messages PROPERTIES RUN_SERIAL ON)
 arrayport_add_test(job_ends COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_job_ends" ${mpirun} -n 3 ${evaluate})
 
-if(ARRAYPORT_HAS_CUDA)
+if(ARRAYPORT_HAS_CUDA_DOUBLE)
   add_library(cuda_aware_mpi MODULE cuda_aware_mpi.cpp)
   target_compile_definitions(cuda_aware_mpi PRIVATE OMPI_SKIP_MPICXX)
   target_include_directories(cuda_aware_mpi SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

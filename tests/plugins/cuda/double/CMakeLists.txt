@@ -20,9 +20,13 @@ target_link_options(cuda_double PRIVATE LINKER:--no-undefined)
 set_target_properties(cuda_double PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_link_libraries(cuda_double PRIVATE Boost::context)
 
+add_library(nvrtc_builtins_double SHARED nvrtc_builtins.c)
+set_target_properties(nvrtc_builtins_double PROPERTIES
+  OUTPUT_NAME nvrtc-builtins SOVERSION ${CUDAToolkit_VERSION_MAJOR}.1000)
 add_library(nvrtc_double SHARED nvrtc.cpp)
 set_target_properties(nvrtc_double PROPERTIES OUTPUT_NAME nvrtc SOVERSION ${CUDAToolkit_VERSION_MAJOR})
 target_compile_definitions(nvrtc_double PRIVATE
+  BUILTINS="$<TARGET_SONAME_FILE_NAME:nvrtc_builtins_double>"
   CUDA_MAJOR=${CUDAToolkit_VERSION_MAJOR}
   HOST_COMPILER="${CMAKE_CXX_COMPILER}"
   REAL_NVRTC="$<TARGET_FILE:CUDA::nvrtc>")
@@ -38,7 +42,7 @@ foreach(name cublas.so.${CUDAToolkit_VERSION_MAJOR} cufft.so.${one_less} cusolve
   file(CREATE_LINK libcuda_libraries_double.so "${CUDA_DOUBLE_DIR}/lib${name}" SYMBOLIC)
 endforeach()
 
-foreach(library cuda_double nvrtc_double cuda_libraries_double)
+foreach(library cuda_double nvrtc_double nvrtc_builtins_double cuda_libraries_double)
   set_target_properties(${library} PROPERTIES
     CXX_VISIBILITY_PRESET default LIBRARY_OUTPUT_DIRECTORY "${CUDA_DOUBLE_DIR}")
   target_include_directories(${library} SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})

@@ -1,5 +1,6 @@
 // Devices, contexts, streams, events and injected failures.
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
@@ -128,13 +129,14 @@ CudaDoubleCounts cuda_double_counts() { return state().counts; }
 CUresult cuInit(unsigned flags) {
   DOUBLE_CALL(nothing, {
     if (flags != 0) return CUDA_ERROR_INVALID_VALUE;
+    if (setting("CUDA_DOUBLE_CRASH", 0) != 0) std::raise(SIGSEGV);
     state().started = exists(0);
     return state().started ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
   });
 }
 
 CUresult cuDriverGetVersion(int* version) {
-  *version = CUDA_VERSION;
+  *version = setting("CUDA_DOUBLE_DRIVER", CUDA_VERSION);
   return CUDA_SUCCESS;
 }
 
@@ -169,6 +171,13 @@ CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
   });
 }
 
+CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
+  DOUBLE_CALL(init, {
+    *uuid = {{static_cast<char>(device)}};
+    return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+  });
+}
+
 CUresult cuDeviceTotalMem(std::size_t* bytes, CUdevice device) {
   DOUBLE_CALL(init, {
     *bytes = memory_bytes;
@@ -181,6 +190,19 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
   const std::map<CUdevice_attribute, int> known{
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, capability / 10},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, capability % 10},
+      {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 2},
+      {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 1},
+      {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1000000},
+      {CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, CU_COMPUTEMODE_DEFAULT},
+      {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 1},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, 1024},
+      {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 64},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, INT32_MAX},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, 65535},
+      {CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z, 65535},
+      {CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, 2},
+      {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
       {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, 48 << 10},
       {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
       {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 1 - setting("CUDA_DOUBLE_NO_POOLS", 0)},
@@ -201,20 +223,12 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
   });
 }
 
-CUresult cuDevicePrimaryCtxReset(CUdevice device) {
-  DOUBLE_CALL(init, {
-    primary_context(device)->fault = CUDA_SUCCESS;
-    primary_context(device)->peers.clear();
-    return CUDA_SUCCESS;
-  });
-}
-
-// The last release resets the context, which is the only cure for a fault.
+// The last release resets the context, but nothing cures a fault.
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
   DOUBLE_CALL(init, {
     CUctx_st& context = state().contexts.at(device);
     if (context.retained == 0) misuse("a context was released more often than it was retained");
-    if (--context.retained == 0) context = {};
+    if (--context.retained == 0) context.peers.clear();
     count_object(-1);
     return CUDA_SUCCESS;
   });

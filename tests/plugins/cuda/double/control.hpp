@@ -3,12 +3,15 @@
 // aborts.
 //
 //   CUDA_DOUBLE_CAPABILITY  of its GPUs, such as 75; otherwise 90
+//   CUDA_DOUBLE_CRASH       if 1, the driver crashes as it starts
+//   CUDA_DOUBLE_DRIVER      its version, such as 12080; otherwise the toolkit's
 //   CUDA_DOUBLE_DEVICES     how many there are; otherwise 1
 //   CUDA_DOUBLE_NO_PEERS    if 1, they cannot reach each other's memory
 //   CUDA_DOUBLE_NO_POOLS    if set, they have no stream-ordered allocation
 //   CUDA_DOUBLE_FAIL        "cuInit 803": what every call of one function returns
 //   CUDA_DOUBLE_NVRTC       if set, the real NVRTC must also build each kernel for sm_75 and sm_90,
 //                           with no warning and no spill
+//   CUDA_DOUBLE_STEPS       if set, kernels are built to count their steps
 #pragma once
 
 #include <cuda.h>
@@ -19,8 +22,13 @@ extern "C" {
 
 // Makes one later call of `function` fail, after `successes` that do not.
 void cuda_double_fail(const char* function, int successes, CUresult result);
-// Makes the next kernel that runs hit a bad address, which spoils its context.
-void cuda_double_fault();
+// Makes the next kernel that runs fail, which spoils its context for good.
+void cuda_double_fault(CUresult result = CUDA_ERROR_ILLEGAL_ADDRESS);
+// Has other programs take all of the memory but this much.
+void cuda_double_leave_free(std::size_t bytes);
+// The most basic blocks that a thread has run with no barrier, since this was last called. It is
+// what a display's watchdog minds.
+std::size_t cuda_double_take_longest_thread();
 
 struct CudaDoubleCounts {
   int objects;  // retained contexts, allocations, pools, modules, events, streams and handles

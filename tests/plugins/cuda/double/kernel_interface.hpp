@@ -5,6 +5,7 @@ struct DoubleThread {
   unsigned block;
   unsigned thread;
   void (*barrier)();
+  unsigned long steps;
 };
 
 struct DoubleKernel {

@@ -28,7 +28,8 @@ using boost::context::fiber;
 constexpr std::size_t max_parameter_bytes = 4096;
 constexpr std::size_t stack_bytes = 256 << 10;
 
-bool next_kernel_faults = false;
+CUresult next_fault = CUDA_SUCCESS;
+std::size_t longest_thread = 0;
 fiber* scheduler = nullptr;  // of the thread that is running
 
 void wait_at_barrier() {
@@ -46,11 +47,15 @@ struct Launch {
 
   unsigned in_order(unsigned k, unsigned count) const { return backwards ? count - 1 - k : k; }
 
+  void count_steps() const {
+    longest_thread = std::max(longest_thread, std::exchange(kernel.current->steps, 0));
+  }
+
   void run() {
     std::vector<void*> pointers;
     for (std::string& bytes : parameters) pointers.push_back(bytes.data());
     for (unsigned block = 0; block < blocks; ++block) {
-      *kernel.current = {in_order(block, blocks), 0, wait_at_barrier};
+      *kernel.current = {in_order(block, blocks), 0, wait_at_barrier, 0};
       if (kernel.has_barrier) {
         run_in_fibers(pointers.data());
         continue;
@@ -58,6 +63,7 @@ struct Launch {
       for (unsigned k = 0; k < threads; ++k) {
         kernel.current->thread = in_order(k, threads);
         kernel.run(pointers.data());
+        count_steps();
       }
     }
   }
@@ -77,6 +83,7 @@ struct Launch {
       for (unsigned k = 0; k < threads; ++k) {
         kernel.current->thread = in_order(k, threads);
         fibers[k] = std::move(fibers[k]).resume();
+        count_steps();
         waiting += fibers[k] ? 1 : 0;
       }
       if (waiting > 0 && waiting < threads)
@@ -102,7 +109,8 @@ void* load_library(const char* image) {
 
 using namespace cuda_double;
 
-void cuda_double_fault() { next_kernel_faults = true; }
+void cuda_double_fault(CUresult result) { next_fault = result; }
+std::size_t cuda_double_take_longest_thread() { return std::exchange(longest_thread, 0); }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   DOUBLE_CALL(context, {
@@ -160,8 +168,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, u
     ++function->queued;
     return enqueue(stream, [function, launch]() mutable {
       --function->queued;
-      if (std::exchange(next_kernel_faults, false))
-        function->context->fault = CUDA_ERROR_ILLEGAL_ADDRESS;
+      if (next_fault != CUDA_SUCCESS)
+        function->context->fault = std::exchange(next_fault, CUDA_SUCCESS);
       if (function->context->fault == CUDA_SUCCESS) launch.run();
     });
   });

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "control.hpp"
 #include "state.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
@@ -30,6 +31,7 @@ struct Memory {
   std::map<CUdeviceptr, Allocation> allocations;
   std::map<const void*, std::size_t> pinned;
   std::size_t used = 0;
+  std::size_t left_by_others = SIZE_MAX;
 };
 
 Memory& memory() {
@@ -42,7 +44,7 @@ void* on_host(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
 
 CUresult allocate(CUdeviceptr* address, std::size_t size, CUmemoryPool pool = nullptr) {
   if (size == 0) return CUDA_ERROR_INVALID_VALUE;
-  if (size > memory_bytes - memory().used) return CUDA_ERROR_OUT_OF_MEMORY;
+  if (size > free_bytes()) return CUDA_ERROR_OUT_OF_MEMORY;
   const std::size_t length = round_up(size, page);
   auto* pages = static_cast<std::byte*>(
       mmap(nullptr, length + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
@@ -76,6 +78,8 @@ void require_pinned(const void* host, std::size_t size) {
 
 }  // namespace
 
+std::size_t free_bytes() { return std::min(memory_bytes - memory().used, memory().left_by_others); }
+
 void expose_memory(bool on) {
   for (const auto& [address, allocation] : memory().allocations) {
     mprotect(allocation.pages, allocation.length, on ? PROT_READ | PROT_WRITE : PROT_NONE);
@@ -94,10 +98,19 @@ bool is_allocated(CUdeviceptr address, std::size_t size, CUcontext context) {
 
 using namespace cuda_double;
 
+void cuda_double_leave_free(std::size_t bytes) { memory().left_by_others = bytes; }
+
+CUresult cuIpcGetMemHandle(CUipcMemHandle* /*handle*/, CUdeviceptr address) {
+  DOUBLE_CALL(context, {
+    return memory().allocations.at(address).pool == nullptr ? CUDA_SUCCESS
+                                                            : CUDA_ERROR_INVALID_VALUE;
+  });
+}
+
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
   DOUBLE_CALL(context, {
     *total = memory_bytes;
-    *free = memory_bytes - memory().used;
+    *free = free_bytes();
     return CUDA_SUCCESS;
   });
 }

@@ -38,7 +38,7 @@ std::string contents(const fs::path& file) {
 std::string home() {
   Dl_info self{};
   dladdr(&architectures, &self);
-  return fs::absolute(self.dli_fname).parent_path();
+  return fs::canonical(self.dli_fname).parent_path();
 }
 
 bool build_for_the_host(_nvrtcProgram& program, bool contracts) {
@@ -52,6 +52,7 @@ bool build_for_the_host(_nvrtcProgram& program, bool contracts) {
   const std::string command =
       "cd '" + folder + "' && '" HOST_COMPILER "' -std=c++20 -shared -fPIC -w -I'" + home() + "' " +
       (contracts ? "-O2 -march=native -ffp-contract=fast" : "-ffp-contract=off") +
+      (std::getenv("CUDA_DOUBLE_STEPS") != nullptr ? " -fsanitize-coverage=trace-pc" : "") +
       " -fsanitize=alignment,bounds -fsanitize-undefined-trap-on-error kernel.cpp -o kernel.so '" +
       home() + "/libcuda.so.1' 2>log";
   const bool built = std::system(command.c_str()) == 0;
@@ -146,6 +147,9 @@ nvrtcResult nvrtcCompileProgram(nvrtcProgram prog, int numOptions, const char* c
                                   std::atoi(text + option.rfind('_') + 1)) > 0;
   }
   if (!has_architecture) return NVRTC_ERROR_INVALID_OPTION;
+  if (dlopen(BUILTINS, RTLD_NOW | RTLD_LOCAL) == nullptr)
+    return NVRTC_ERROR_BUILTIN_OPERATION_FAILURE;
+  if (prog->source.empty()) return NVRTC_SUCCESS;
   for (const char* architecture : {"--gpu-architecture=sm_75", "--gpu-architecture=sm_90"}) {
     if (std::getenv("CUDA_DOUBLE_NVRTC") != nullptr &&
         !satisfies_the_real_one(*prog, others, architecture)) {

@@ -5,6 +5,9 @@
 #include "kernel_interface.hpp"
 
 static DoubleThread current_thread;
+extern "C" __attribute__((no_sanitize_coverage, visibility("hidden"))) void __sanitizer_cov_trace_pc() {
+  ++current_thread.steps;
+}
 struct Coordinate {
   unsigned& x;
 };

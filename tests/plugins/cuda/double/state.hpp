@@ -52,6 +52,7 @@ void count_object(int change);
 // The default stream is refused, because it would wait for every other library's work.
 CUresult enqueue(CUstream stream, std::function<void()> command);
 
+std::size_t free_bytes();
 // Device memory can be touched only while this is on.
 void expose_memory(bool on);
 // Whether the range lies within one live allocation of the context.

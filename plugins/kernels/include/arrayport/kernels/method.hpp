@@ -21,6 +21,13 @@ struct Call {
 
   const Matrices& operator[](std::size_t slot) const { return operands[slot]; }
 
+  // The same run, on some of its pages.
+  Call pages(std::int64_t first, std::int64_t count) const {
+    Call some = *this;
+    for (Matrices& operand : some.operands) operand = operand.page(first, count);
+    return some;
+  }
+
   // Of a part that the method reserved.
   Matrices scratch(Matrices part) const {
     part.buffer = workspace;
@@ -46,11 +53,7 @@ template <class Run>
 auto on_pages(std::int64_t most, Run run) {
   return [most, run](const Call& call) {
     for (std::int64_t first = 0; first < call[0].pages; first += most) {
-      Call some = call;
-      for (Matrices& operand : some.operands) {
-        operand = operand.page(first, std::min(most, call[0].pages - first));
-      }
-      run(some);
+      run(call.pages(first, std::min(most, call[0].pages - first)));
     }
   };
 }
@@ -66,6 +69,10 @@ inline Triangle triangle_of(const sdk::Routine& routine) {
 
 // Empty for the routines that only a library can do.
 std::optional<Method> generated_method(MatrixKernels& kernels, const sdk::Routine& routine);
+
+// Makes `method` do a real transform as a complex one, which works in place on packed pages.
+void add_real_transform(Method& method, MatrixKernels& kernels, const sdk::Routine& routine,
+                        const std::function<void(const Call&, const Matrices&)>& transform);
 
 // Whether a work-item for each page would factor them sooner than a library's call for each.
 bool has_small_pages(const sdk::Routine& routine);

@@ -16,7 +16,7 @@ KERNEL(GLOBAL $T* b0, GLOBAL i32* b1, const Parameters p) {
       A(i, j) = rest = shrunk_$T(rest, real_$T(A(j, j)));
       square -= squared_$T(rest);
     }
-    if (!(square > 0)) info = (i32)i + 1;
+    if (square <= 0) info = (i32)i + 1;  // a NaN passes, as it does in OpenBLAS and cuSOLVER
     A(i, i) = lifted_$T(info == 0 ? sqrt_$R(square) : square);
   }
   AT(1, 0, 0) = info;

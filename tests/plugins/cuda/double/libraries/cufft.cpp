@@ -42,8 +42,14 @@ struct Plan : Handle {
     } else {
       plan = fftw_plan_dft(rank, lengths.data(), in, out, direction, FFTW_ESTIMATE);
     }
+    // Real signals may be transformed in pairs. Here, those of odd length are.
+    const bool pairs = input.type != output.type && lengths.back() % 2 != 0;
+    const std::vector<Part> all(from, from + pages * source.size());
     for (Size page = 0; page < pages; ++page, from += source.size(), to += target.size()) {
       std::copy_n(from, source.size(), source.begin());
+      for (std::size_t k = 0; pairs && (page ^ 1) < pages && k < source.size(); ++k) {
+        source[k] += 0 * all[(page ^ 1) * source.size() + k];
+      }
       fftw_execute(plan);
       std::copy(target.begin(), target.end(), to);
       if (!is_complex(output.type)) std::fill_n(from, source.size(), NAN);  // as it may
@@ -122,7 +128,7 @@ cufftResult cufftXtExec(cufftHandle handle, void* input, void* output, int direc
   FFT_CALL({
     const Plan& plan = plan_of(handle);
     REQUIRE(plan.pages > 0 && (direction == CUFFT_FORWARD || direction == CUFFT_INVERSE));
-    require(input != output, "what is modelled");
+    require(input != output || plan.input.type == plan.output.type, "what is modelled");
     require_device(input, plan.input.count * plan.pages, plan.input.type, "the input");
     require_device(output, plan.output.count * plan.pages, plan.output.type, "the output");
     const std::size_t alignment = size_of(complex_type(plan.input.type));

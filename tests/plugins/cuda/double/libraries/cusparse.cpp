@@ -51,6 +51,7 @@ int multiply(const Handle& handle, const void* alpha, const Sparse& s, const Den
   require_device(s.values, s.entries, type, "the values");
   require_matrix(x.values, x.rows, x.columns, x.leading, type, "X");
   require_matrix(y.values, y.rows, y.columns, y.leading, type, "Y");
+  REQUIRE(reinterpret_cast<CUdeviceptr>(y.values) % 16 == 0);
   use_workspace(handle, work, bytes, bytes);
   lapack::with_floating(type, [&]<class T>(T) {
     handle.queue([=, scale = *static_cast<const T*>(alpha), kept = *static_cast<const T*>(beta)] {
@@ -137,7 +138,9 @@ cusparseStatus_t cusparseSpMV_bufferSize(cusparseHandle_t, cusparseOperation_t t
 cusparseStatus_t cusparseSpMV(cusparseHandle_t handle, cusparseOperation_t turn, const void* alpha,
                               cusparseConstSpMatDescr_t s, cusparseConstDnVecDescr_t x,
                               const void* beta, cusparseDnVecDescr_t y, cudaDataType compute,
-                              cusparseSpMVAlg_t, void* work) {
+                              cusparseSpMVAlg_t algorithm, void* work) {
+  require(algorithm == CUSPARSE_SPMV_CSR_ALG2, "the algorithm that repeats its bits");
+  require(s->rows > 1 && s->columns > 1, "more than one row and column, in CUDA 12");
   SPARSE_CALL(return multiply(*handle, alpha, *s, *x, beta, *y, work,
                               bytes_for(turn == as_it_is, *s, *x, *y, compute)));
 }
@@ -155,7 +158,8 @@ cusparseStatus_t cusparseSpMM(cusparseHandle_t handle, cusparseOperation_t turn,
                               cusparseOperation_t turn_x, const void* alpha,
                               cusparseConstSpMatDescr_t s, cusparseConstDnMatDescr_t x,
                               const void* beta, cusparseDnMatDescr_t y, cudaDataType compute,
-                              cusparseSpMMAlg_t, void* work) {
+                              cusparseSpMMAlg_t algorithm, void* work) {
+  require(algorithm == CUSPARSE_SPMM_CSR_ALG3, "the algorithm that repeats its bits");
   SPARSE_CALL(
       return multiply(*handle, alpha, *s, *x, beta, *y, work,
                       bytes_for(turn == as_it_is && turn_x == as_it_is, *s, *x, *y, compute)));

@@ -1,15 +1,21 @@
 #include "library.hpp"
 
+#include <cstdlib>
 #include <string>
 
 namespace cuda_double {
 namespace {
 const char* running = "";
-}
+
+// The real libraries destroy their own state when the process exits.
+bool has_exited = false;
+const int at_exit = std::atexit([] { has_exited = true; });
+}  // namespace
 
 int library_call(const char* function, const std::function<int()>& body) {
   return call(function, Needs::context, [&] {
     running = function;
+    require(!has_exited, "a process that is not exiting");
     return static_cast<CUresult>(body());
   });
 }

@@ -23,8 +23,10 @@ struct Handle {
   void queue(std::function<void()> work) const;
 };
 
+// On a full device, a handle is refused as NOT_INITIALIZED, and not as ALLOC_FAILED.
 template <class Object>
 int create(Object** object) {
+  if (std::is_base_of_v<Handle, Object> && free_bytes() < (64 << 20)) return 1;
   *object = new Object;
   count_object(1);
   return 0;

@@ -1,0 +1,3 @@
+function choice = pick(choices)
+  choice = choices{randi(numel(choices))};
+end

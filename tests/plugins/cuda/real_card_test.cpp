@@ -1,0 +1,120 @@
+// What NVIDIA documents of real cards and libraries, which the double has been taught to do.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <complex>
+
+#include "double/control.hpp"
+#include "error_from.hpp"
+#include "fixture.hpp"
+
+namespace arrayport {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+
+TEST(RealCard, ANanStaysInItsColumnOfARealTransform) {
+  const Runtime runtime = on_cuda();
+  constexpr std::array<Axis, 1> down{0};
+  for (const Extent length : {63, 64}) {  // the double pairs the columns of the first
+    std::vector<double> values(length * 4, 1);
+    values[length] = NAN;
+    const auto spectra =
+        download<std::complex<double>>(fft(upload<double>(runtime, {length, 4}, values), down));
+    EXPECT_TRUE(std::isnan(spectra[length].real()));
+    for (const Extent column : {0, 2, 3}) EXPECT_EQ(spectra[column * length].real(), length);
+  }
+  EXPECT_EQ(runtime.statistics().fallbacks, 0);
+}
+
+TEST(RealCard, MultipliesASparseRowOrColumn) {
+  const Runtime runtime = on_cuda();
+  EXPECT_THAT(download<double>(matrix_product(sparse(sevens(runtime, 1, 9)), sevens(runtime, 9))),
+              Each(9 * 49));
+  EXPECT_THAT(download<double>(matrix_product(sparse(sevens(runtime, 9)), sevens(runtime, 1))),
+              Each(49));
+}
+
+TEST(RealCard, AFullDeviceIsOutOfMemoryAndLaterRunsTheSameWork) {
+  const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime, 40, 40);
+  cuda_double_leave_free(1 << 20);
+  error_from(ErrorCode::out_of_memory, [&] { download<double>(matrix_product(x, x)); });
+  cuda_double_leave_free(SIZE_MAX);
+  EXPECT_THAT(download<double>(matrix_product(x, x)), Each(40 * 49));
+  EXPECT_EQ(runtime.statistics().fallbacks, 0);
+}
+
+TEST(RealCard, NoThreadRunsLongerForALongerArray) {
+  Config config = cuda_config();
+  config.cache_dir.clear();  // kernels that count their steps must not be kept
+  setenv("CUDA_DOUBLE_STEPS", "1", 1);
+  const Runtime runtime(config);
+  using Work = std::function<Array(const Array& ones)>;
+  const auto number = [&](double value) { return constant(runtime, value); };
+  const Array feedback = upload<double>(runtime, {1, 2}, std::vector<double>{1, -1});
+  const auto last = [](const Array& x) { return download<double>(x).back(); };
+  for (const auto& [name, count] : std::initializer_list<std::pair<const char*, Work>>{
+           {"integer sum", [](auto& x) { return native_sum(cast(x, ElementType::i32)); }},
+           {"integer scan", [](auto& x) { return native_cumsum(cast(x, ElementType::i32), 0); }},
+           {"filter",
+            [&](auto& x) {
+              return filter({number(1), feedback, 0}, x);
+            }},
+           {"accumulate",
+            [&](auto& x) { return accumulate_at(Accumulation::sum, x, 1, x, number(0)); }}}) {
+    const auto steps_for = [&, &work = count](Extent length) {
+      const Array ones = upload<double>(runtime, {length, 1}, std::vector<double>(length, 1));
+      cuda_double_take_longest_thread();
+      EXPECT_EQ(last(cast(work(ones), ElementType::f64)), length);
+      return static_cast<double>(cuda_double_take_longest_thread());
+    };
+    SCOPED_TRACE(name);
+    const double shorter = steps_for(1 << 18);
+    EXPECT_GT(shorter, 0);
+    EXPECT_LT(steps_for((1 << 19) + 5), 1.5 * shorter);
+  }
+  unsetenv("CUDA_DOUBLE_STEPS");
+}
+
+// Each of these needs a process of its own.
+class RealCardDeathTest : public testing::Test {
+  void SetUp() override { GTEST_FLAG_SET(death_test_style, "threadsafe"); }
+};
+
+[[noreturn]] void exit_with_a_static_runtime() {
+  static const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime, 40, 40);
+  download<double>(matrix_product(x, x));
+  std::exit(0);
+}
+
+TEST_F(RealCardDeathTest, AStaticRuntimeOutlivesTheLibraries) {
+  EXPECT_EXIT(exit_with_a_static_runtime(), testing::ExitedWithCode(0), "");
+}
+
+[[noreturn]] void exit_after_a_fault(CUresult fault) {
+  const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime) + 1;
+  evaluate(x);
+  cuda_double_fault(fault);
+  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }),
+              HasSubstr("error " + std::to_string(fault)));
+  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.reset(); }),
+              HasSubstr("only a new process"));
+  runtime.select({"cpu", {}});
+  error_from(ErrorCode::device_lost, [&] { download<double>(x); });
+  EXPECT_THAT(download<double>(sevens(runtime) + 1), Each(8));
+  _exit(testing::Test::HasFailure() ? 1 : 0);
+}
+
+TEST_F(RealCardDeathTest, AFaultLastsUntilTheProcessEnds) {
+  for (const int fault : {700, 226, 721, 810, 911}) {
+    EXPECT_EXIT(exit_after_a_fault(static_cast<CUresult>(fault)), testing::ExitedWithCode(0), "");
+  }
+}
+
+}  // namespace
+}  // namespace arrayport
