@@ -65,7 +65,7 @@ function like_takes_either_kind_of_prototype()
     assert(gather([var(real(z)), var(imag(z))]), [0.5 0.5], 0.05);
   end
   g = gpuArray(single(1));
-  assert_on_device(cast(3, class(g)), 3);
+  assert_on_device(cast(3, class(g)), single(3));
   assert_on_device(gpuArray.speye(3), speye(3));
 end
 

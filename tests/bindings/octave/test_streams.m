@@ -51,5 +51,15 @@ function draws_in_a_fallback_obey_gpurng_and_spare_octaves_stream()
   end
   assert(count_of('fallbacks'), 2);
   assert(draws{1}, draws{2});
-  assert(rand('state'), state);
+  assert(isequal(rand('state'), state));
+
+  for kind = {'state', 'seed'}
+    rand(kind{1}, 1);
+    randn(kind{1}, 2);
+    expected = [rand(), randn()];
+    rand(kind{1}, 1);
+    randn(kind{1}, 2);
+    arrayfun(@(x) randn() + numel(num2str(x)), gpuArray(1:3));
+    assert([rand(), randn()], expected);
+  end
 end

@@ -37,18 +37,19 @@ function statistics()
 end
 
 function interpolants()
+  at = @(F, varargin) F(varargin{:});
   [u, v] = ndgrid([0 1 3], 0:3);
   values = sin(u) + u .* v .^ 2;
   [uq, vq] = ndgrid([0.2 2.9], [0.1 1.6 2.2]);
   for method = {'linear', 'nearest'}
-    assert_either_way(@(x) griddedInterpolant(u, v, x, method{1})(uq, vq), values, interpn(u, v, values, uq, vq, method{1}));
+    assert_either_way(@(x) at(griddedInterpolant(u, v, x, method{1}), uq, vq), values, interpn(u, v, values, uq, vq, method{1}));
   end
-  assert_either_way(@(x) griddedInterpolant({[0 1 3], 0:3}, x)({[0.2 2.9], [0.1 1.6 2.2]}), values, interpn(u, v, values, uq, vq));
+  assert_either_way(@(x) at(griddedInterpolant({[0 1 3], 0:3}, x), {[0.2 2.9], [0.1 1.6 2.2]}), values, interpn(u, v, values, uq, vq));
   for method = {'linear', 'spline', 'pchip'}
-    assert_either_way(@(y) griddedInterpolant(0:4, y, method{1})([-1 0.5 3.3]), (0:4) .^ 3, ...
+    assert_either_way(@(y) at(griddedInterpolant(0:4, y, method{1}), [-1 0.5 3.3]), (0:4) .^ 3, ...
                       interp1(0:4, (0:4) .^ 3, [-1 0.5 3.3], method{1}, 'extrap'), -256);
   end
-  assert_either_way(@(y) griddedInterpolant(1:3, y, 'linear', 'none')([0 2.5]), [2 4 6], [NaN 5]);
+  assert_either_way(@(y) at(griddedInterpolant(1:3, y, 'linear', 'none'), [0 2.5]), [2 4 6], [NaN 5]);
 end
 
 function iterative_solvers()

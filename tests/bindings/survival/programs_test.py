@@ -1,5 +1,7 @@
 """Programs as people write and start them."""
 
+import os
+import subprocess
 import unittest
 from pathlib import Path
 
@@ -23,8 +25,8 @@ end
 
 class Scripts(OctaveCase):
     def start(self, file):
-        path = str(self.folder / file)
-        return self.octave(f"source('{START}')", PROGRAM_TO_START=path)
+        variables = os.environ | {"PROGRAM_TO_START": str(self.folder / file)}
+        return subprocess.check_output([*OCTAVE, START], env=variables, text=True).strip()
 
     def test_a_script_keeps_its_functions_at_its_end_however_it_is_started(self):
         (self.folder / "program.m").write_text(SCRIPT)

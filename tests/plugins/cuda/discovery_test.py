@@ -51,7 +51,7 @@ class Layouts(WithOnlyTheDriver):
     def install(self, folder, builtins=True):
         folder = self.home / folder
         folder.mkdir(parents=True)
-        (folder / f"libnvrtc.so.{LATER}").symlink_to(DOUBLE / "libnvrtc.so")
+        shutil.copy(DOUBLE / "libnvrtc.so", folder / f"libnvrtc.so.{LATER}")
         if builtins:
             (folder / f"libnvrtc-builtins.so.{LATER}.0").symlink_to(DOUBLE / "libnvrtc-builtins.so")
         return folder

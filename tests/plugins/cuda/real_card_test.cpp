@@ -21,8 +21,8 @@ TEST(RealCard, ANanStaysInItsColumnOfARealTransform) {
   for (const Extent length : {63, 64}) {  // the double pairs the columns of the first
     std::vector<double> values(length * 4, 1);
     values[length] = NAN;
-    const auto spectra =
-        download<std::complex<double>>(fft(upload<double>(runtime, {length, 4}, values), down));
+    const auto spectra = download<std::complex<double>>(
+        arrayport::fft(upload<double>(runtime, {length, 4}, values), down));
     EXPECT_TRUE(std::isnan(spectra[length].real()));
     for (const Extent column : {0, 2, 3}) EXPECT_EQ(spectra[column * length].real(), length);
   }
@@ -31,10 +31,12 @@ TEST(RealCard, ANanStaysInItsColumnOfARealTransform) {
 
 TEST(RealCard, MultipliesASparseRowOrColumn) {
   const Runtime runtime = on_cuda();
-  EXPECT_THAT(download<double>(matrix_product(sparse(sevens(runtime, 1, 9)), sevens(runtime, 9))),
+  EXPECT_THAT(download<double>(
+                  matrix_product(arrayport::sparse(sevens(runtime, 1, 9)), sevens(runtime, 9))),
               Each(9 * 49));
-  EXPECT_THAT(download<double>(matrix_product(sparse(sevens(runtime, 9)), sevens(runtime, 1))),
-              Each(49));
+  EXPECT_THAT(
+      download<double>(matrix_product(arrayport::sparse(sevens(runtime, 9)), sevens(runtime, 1))),
+      Each(49));
 }
 
 TEST(RealCard, AFullDeviceIsOutOfMemoryAndLaterRunsTheSameWork) {

@@ -37,7 +37,7 @@ if(ARRAYPORT_HAS_OCTAVE)
   arrayport_add_test(opencl_out_of_resources
     ENVIRONMENT ARRAYPORT_PROVIDER=opencl "LD_PRELOAD=$<TARGET_FILE:scarce_resources>"
     COMMAND "${OCTAVE_CLI}" -qfH --path "${ARRAYPORT_OCTAVE_DIR}"
-            --eval "disp(gather(sum(sort(gpuArray(magic(100))(:)))))")
+            --eval "disp(int32(gather(sum(sort(gpuArray(magic(100))(:))))))")
   set_tests_properties(opencl_out_of_resources PROPERTIES PASS_REGULAR_EXPRESSION "refused.*50005000")
 endif()
 

@@ -39,7 +39,7 @@ class FaultyDevice {
 
   static std::vector<ap_device_info> describe() {
     return {{0, AP_DEVICE_OTHER, "Faulty", "", memory, memory, (1U << AP_ELEMENT_TYPE_COUNT) - 1, 1,
-             0, 0}};
+             0, 0, "", ""}};
   }
 
   FaultyDevice(const ap_open_options& options, sdk::Client /*client*/)

@@ -1,5 +1,7 @@
 #include "matlab/forms.hpp"
 
+#include <octave/utils.h>
+
 #include <algorithm>
 #include <map>
 #include <vector>
@@ -8,7 +10,6 @@
 #include "method.hpp"
 #include "packages.hpp"
 
-#include <octave/utils.h>
 namespace arrayport::binding {
 namespace {
 
@@ -54,7 +55,9 @@ Wanted has_statistic_option(int position, const char* octaves) {
 Wanted is_spread_form() {
   if (has_rewritten_statistics) return has_statistic_option(1, "");
   return [has_option = has_other_option(1, "all")](Arguments arguments, int outputs) {
-    return outputs > 1 || has_option(arguments, outputs);
+    const bool has_no_weight =
+        arguments.length() > 2 && arguments(1).isempty() && is_word(arguments(2));
+    return outputs > 1 || has_no_weight || has_option(arguments, outputs);
   };
 }
 

@@ -8,9 +8,9 @@
 #include "method.hpp"
 #include "methods/methods.hpp"
 
-#include <octave/oct-rand.h>
 #include <utility>
 #include "convert.hpp"
+#include "seeded_draws.hpp"
 namespace arrayport::binding {
 namespace {
 
@@ -26,33 +26,6 @@ Shape common_shape(std::span<const Array> arrays) {
   }
   return Shape(extents);
 }
-
-// While this lives, Octave's generators are seeded from the device's stream. So a function that
-// draws obeys `gpurng` whether or not it compiles, and leaves Octave's own streams where they were.
-class DeviceSeededDraws {
- public:
-  DeviceSeededDraws() {
-    const RandomState stream = runtime().random_state();
-    runtime().set_random_state({stream.seed, stream.counter + 1});
-    for (const std::string& distribution : words("uniform normal exponential gamma poisson")) {
-      const std::array<std::uint64_t, 5> parts{stream.seed, stream.seed >> 32U, stream.counter,
-                                               stream.counter >> 32U, saved_.size()};
-      uint32NDArray key(dim_vector(parts.size(), 1));
-      std::transform(parts.begin(), parts.end(), key.fortran_vec(),
-                     [](std::uint64_t part) { return static_cast<std::uint32_t>(part); });
-      saved_.emplace_back(distribution, octave::rand::state(distribution));
-      octave::rand::state(key, distribution);
-    }
-  }
-  DeviceSeededDraws(const DeviceSeededDraws&) = delete;
-  DeviceSeededDraws& operator=(const DeviceSeededDraws&) = delete;
-  ~DeviceSeededDraws() {
-    for (const auto& [distribution, state] : saved_) octave::rand::state(state, distribution);
-  }
-
- private:
-  std::vector<std::pair<std::string, uint32NDArray>> saved_;
-};
 
 // MATLAB broadcasts gpuArrays here, so Octave's own loop is given arrays of one size.
 octave_value_list arrayfun(const octave_value_list& given, int outputs) {
