@@ -1,6 +1,7 @@
-#include <array>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+
+#include <array>
 #include <iomanip>
 #include <iostream>
 

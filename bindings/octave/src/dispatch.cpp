@@ -132,6 +132,23 @@ class RowJoiner final : public InterceptingMethod {
   }
 };
 
+class ContainerMethod final : public InterceptingMethod {
+ public:
+  ContainerMethod(const std::string& name, const std::string& container, Wanted wanted,
+                  Function body)
+      : InterceptingMethod(name, container), wanted_(std::move(wanted)), body_(std::move(body)) {}
+
+  octave_value_list call(octave::tree_evaluator& evaluator, int outputs,
+                         const octave_value_list& arguments) override {
+    return wanted_(arguments, outputs) ? body_(arguments, outputs)
+                                       : InterceptingMethod::call(evaluator, outputs, arguments);
+  }
+
+ private:
+  Wanted wanted_;
+  Function body_;
+};
+
 class InterceptedBuiltin final : public LockedBuiltin {
  public:
   explicit InterceptedBuiltin(const std::string& name)
@@ -232,6 +249,11 @@ void intercept(const std::string& name, Wanted wanted, Function body) {
   for (const std::string& plain : words(plain_classes)) {
     add_method(plain, new InterceptingMethod(name, plain));
   }
+}
+
+void intercept_containers(const std::string& name, Wanted wanted, Function body) {
+  add_method("cell", new ContainerMethod(name, "cell", wanted, body));
+  add_method("struct", new ContainerMethod(name, "struct", std::move(wanted), std::move(body)));
 }
 
 octave_value_list call_intercepted(const std::string& name, const octave_value_list& arguments,

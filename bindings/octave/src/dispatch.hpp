@@ -24,6 +24,9 @@ using Wanted = std::function<bool(const octave_value_list& arguments, int output
 // Hooks are asked in the order that they were added.
 void intercept(const std::string& name, Wanted wanted, Function body);
 inline bool every_call(const octave_value_list& /*arguments*/, int /*outputs*/) { return true; }
+// A hook on a compiled function of any origin, which sees only the calls that have a cell or a
+// struct.
+void intercept_containers(const std::string& name, Wanted wanted, Function body);
 // Calls the function that the hooks stand in front of.
 octave_value_list call_intercepted(const std::string& name, const octave_value_list& arguments,
                                    int outputs);

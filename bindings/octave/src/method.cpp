@@ -1,10 +1,11 @@
 #include "method.hpp"
 
+#include <octave/oct-string.h>
+
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include <octave/oct-string.h>
 #include "arrayport/trace.hpp"
 #include "dispatch.hpp"
 #include "interpreter.hpp"
@@ -190,6 +191,14 @@ Array unless(const Array& condition, const char* reason, const Array& value) {
   if (Trace::is_symbol(condition)) return Trace::unless(condition, value);
   if (wrap(any(condition, Axes::all())).is_true()) decline(reason);
   return value;
+}
+
+Results without_elements(const char* name, Call& call) {
+  Results results(call_on_downloads(name, call.whole(), call.outputs()));
+  for (octave_idx_type k = 0; k < results.values.length(); ++k) {
+    results.values(k) = wrap(to_array(results.values(k)));
+  }
+  return results;
 }
 
 Array sample_of(Call& call) {

@@ -110,6 +110,10 @@ void install_own_functions(std::string_view group, std::initializer_list<Method>
 // instead.
 Array unless(const Array& condition, const char* reason, const Array& value);
 
+// Octave's own results for a call whose data is empty, where the shapes follow no rule. With
+// nothing to compute, it is not a fallback.
+Results without_elements(const char* name, Call& call);
+
 // The first argument of `var`, `std` or `median`. Octave 9 rewrote those, and `mean`, with other
 // rules for empty, integer and logical arrays, which are left to its own m-files.
 Array sample_of(Call& call);

@@ -1,5 +1,6 @@
 #include "packages.hpp"
 
+#include <octave/Cell.h>
 #include <octave/interpreter.h>
 
 #include <filesystem>
@@ -9,6 +10,7 @@
 #include "dispatch.hpp"
 #include "fallback.hpp"
 #include "origin.hpp"
+#include "value.hpp"
 
 namespace arrayport::binding {
 namespace {
@@ -16,10 +18,23 @@ namespace {
 // The names of our methods that some package also has, whether or not it is still loaded.
 std::set<std::string, std::less<>> contested_names;
 
+bool any_holds_gpu(const octave_value_list& arguments, int /*outputs*/) {
+  return holds_gpu(arguments.cell_value());
+}
+
+// Compiled code cannot tell a gpuArray's type, wherever in its arguments it finds one.
 void make_fallback(const std::string& name) {
-  install_method(name, [name](const octave_value_list& arguments, int outputs) {
-    return fall_back({name, "it is compiled for the host"}, arguments, outputs);
-  });
+  if (has_method(name)) return;
+  const Function on_the_host = [name](const octave_value_list& arguments, int outputs) {
+    const octave_value function = find_plain_function(name, arguments);
+    if (function.is_user_code()) return call_function(function, arguments, outputs);
+    return fall_back(
+        {name, "it is compiled for the host"}, arguments, [&](const octave_value_list& given) {
+          return call_function(function, gather_within(given.cell_value()).cell_value(), outputs);
+        });
+  };
+  install_method(name, on_the_host);
+  intercept_containers(name, any_holds_gpu, on_the_host);
 }
 
 void adopt_folder(const std::string& folder) {

@@ -3,6 +3,7 @@
 #include <octave/ov-typeinfo.h>
 
 #include <sstream>
+
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/reduce.hpp"
@@ -148,6 +149,33 @@ octave_value_list gather(const octave_value_list& values) {
   octave_value_list plain = values;  // keeps the names, which `display` prints
   for (octave_idx_type k = 0; k < plain.length(); ++k) plain(k) = gather(plain(k));
   return plain;
+}
+
+bool holds_gpu(const octave_value& value) {
+  if (value.isstruct()) {
+    const octave_map fields = value.map_value();
+    for (auto field = fields.begin(); field != fields.end(); ++field) {
+      if (holds_gpu(fields.contents(field))) return true;
+    }
+  } else if (value.iscell()) {
+    const Cell items = value.cell_value();
+    return std::any_of(items.data(), items.data() + items.numel(), holds_gpu);
+  }
+  return is_gpu(value);
+}
+
+octave_value gather_within(const octave_value& value) {
+  if (is_gpu(value) || !holds_gpu(value)) return gather(value);
+  if (value.iscell()) {
+    Cell items = value.cell_value();
+    for (octave_idx_type k = 0; k < items.numel(); ++k) items(k) = gather_within(items(k));
+    return items;
+  }
+  octave_map fields = value.map_value();
+  for (auto field = fields.begin(); field != fields.end(); ++field) {
+    fields.contents(field) = gather_within(fields.contents(field)).cell_value();
+  }
+  return fields;
 }
 
 }  // namespace arrayport::binding

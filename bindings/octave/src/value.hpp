@@ -5,10 +5,10 @@
 #include <octave/octave-config.h>
 #include <octave/ovl.h>
 
+#include <cstdint>
 #include <optional>
 #include <utility>
 
-#include <cstdint>
 #include "arrayport/array.hpp"
 #include "arrayport/sparse.hpp"
 
@@ -208,6 +208,9 @@ Array to_array(const octave_value& value);
 // Values that are not gpuArrays pass through these.
 octave_value gather(const octave_value& value);
 octave_value_list gather(const octave_value_list& values);
+// These look inside cells and structs too.
+bool holds_gpu(const octave_value& value);
+octave_value gather_within(const octave_value& value);
 
 // Makes plain(i) = g work.
 void install_assignment_to_plain(octave::type_info& types);

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <vector>
 
 #include "arrayport/array.hpp"
 
-#include <cstdint>
 namespace arrayport {
 
 // Builds one kernel that branches and loops, by following a function of one element.

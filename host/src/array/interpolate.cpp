@@ -2,11 +2,11 @@
 #include <array>
 #include <vector>
 
+#include "array/nodes.hpp"
+#include "array/operation.hpp"
 #include "arrayport/arrayport.hpp"
 #include "arrayport/monotone.hpp"
 
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
 namespace arrayport {
 namespace {
 

@@ -6,11 +6,11 @@
 
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
-#include "graph/bounds.hpp"
-
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
+#include "graph/bounds.hpp"
 #include "graph/witness.hpp"
+
 namespace arrayport {
 namespace {
 

@@ -1,18 +1,19 @@
 #include "arrayport/trace.hpp"
 
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "array/elementwise/each_element.hpp"
 #include "array/nodes.hpp"
 #include "array/operation.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/view.hpp"
+#include "graph/element.hpp"
 #include "graph/script.hpp"
 
-#include <cmath>
-#include <numbers>
-#include <optional>
-#include "array/elementwise/each_element.hpp"
-#include "arrayport/reference/random.hpp"
 namespace arrayport {
 
 using enum ElementType;
@@ -122,8 +123,7 @@ Array Trace::draw(Distribution distribution, ElementType type) {
     return element_of((is_uniform ? uniform : normal)(runtime, type, state_->shape));
   }
   if (!state_->draws) {
-    RandomState& stream = graph_of(runtime).random;
-    state_->draws = {reference::scramble(stream.counter++, stream.seed) >> 1U, variable(u64)};
+    state_->draws = {graph::take_block(graph_of(runtime).random) >> 1U, variable(u64)};
   }
   const auto word = [&](std::uint64_t value) { return constant(runtime, value); };
   const auto [first_key, counter] = *state_->draws;

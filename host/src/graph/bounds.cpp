@@ -1,10 +1,10 @@
 #include "graph/bounds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "graph/schedule.hpp"
 
-#include <utility>
 namespace arrayport::graph {
 namespace {
 

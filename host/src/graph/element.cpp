@@ -65,4 +65,8 @@ std::int64_t position_in(const Strided& map, std::int64_t index) {
   return position;
 }
 
+std::uint64_t take_block(RandomState& stream) {
+  return reference::scramble(stream.counter++, stream.seed);
+}
+
 }  // namespace arrayport::graph

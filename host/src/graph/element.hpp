@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "arrayport/runtime.hpp"
 #include "graph/node.hpp"
 
 namespace arrayport::graph {
@@ -18,5 +19,8 @@ ap_scalar read_element(const Node& node, std::int64_t index);
 
 // The position that `map` sends element `index` to.
 std::int64_t position_in(const Strided& map, std::int64_t index);
+
+// The next block of a random stream, as one number.
+std::uint64_t take_block(RandomState& stream);
 
 }  // namespace arrayport::graph

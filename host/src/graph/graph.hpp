@@ -2,9 +2,12 @@
 
 #include <boost/container/static_vector.hpp>
 #include <boost/intrusive/list.hpp>
+
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include "arrayport/runtime.hpp"
 #include "device/devices.hpp"
@@ -12,8 +15,6 @@
 #include "graph/fork.hpp"
 #include "graph/node.hpp"
 
-#include <array>
-#include <utility>
 namespace arrayport::graph {
 
 // All the state of one runtime, and the lifetimes of its nodes. Callers hold its lock.

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
 #include <boost/intrusive/list_hook.hpp>
+
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>

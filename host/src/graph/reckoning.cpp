@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "arrayport/sdk/program.hpp"
-
 #include "graph/element.hpp"
+
 namespace arrayport::graph {
 namespace {
 

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 
 #include "arrayport/sdk/primitive.hpp"
 #include "parallel.hpp"
 #include "plan.hpp"
 
-#include <atomic>
 // Compiles a function for each width of vector, and picks one when the plugin is loaded.
 #ifdef __x86_64__
 #define AP_EVERY_WIDTH __attribute__((target_clones("avx512f", "avx2", "default")))

@@ -131,6 +131,12 @@ function r = cholesky_of_nan(D)
   [~, r] = chol(D([4 NaN; NaN 4]));
 end
 
+function r = cells_for_compiled_functions(D)
+  pkg load signal;
+  [b, a] = deal(D([1 2 1]), D([1 0.5 0.25]));
+  r = round(1e6 * tf2sos(b, a));
+end
+
 function r = integer_image(D)
   pkg load image;
   u = D(uint8(magic(9)));

@@ -63,6 +63,8 @@ CASES = [
     *(case(name, [BYTES, SHIFTS], f(BYTES, SHIFTS)) for name, f in numpy_functions(BITWISE)),
     *(case(name, [A], f(A, 1), axes=[1]) for name, f in numpy_functions(REDUCING)),
     *(case(name, [B], each(getattr(math, name), B)) for name in ["erf", "erfc", "gamma", "lgamma"]),
+    # The first two words of Philox4x32-10's published answer for a counter and a key of zeros.
+    case("scramble", [np.zeros((1, 1), np.uint64)] * 2, np.uint64([[0xE169C58D6627E8D5]])),
     case("power", [B, A], B**A),
     case("complex", [A, B], Z),
     case("acosh", [B + 1], np.arccosh(B + 1)),

@@ -1,11 +1,10 @@
-#include "loader/registry.hpp"
-
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
 #include "error_from.hpp"
 #include "host/loader/scratch_home.hpp"
 #include "loader/manifest.hpp"
+#include "loader/registry.hpp"
 
 namespace arrayport::loader {
 namespace {

@@ -20,16 +20,15 @@ static ap_status fail(ap_error* error, ap_status status, const char* message) {
 }
 
 static ap_status describe(uint32_t index, ap_device_info* info, ap_error* error) {
-  ap_device_info whole = {sizeof whole,
-                          AP_DEVICE_OTHER,
-                          "Plain C",
-                          "",
-                          MEMORY,
-                          MEMORY,
-                          (1U << AP_ELEMENT_TYPE_COUNT) - 1,
-                          1,
-                          16,
-                          64};
+  ap_device_info whole = {.struct_size = sizeof whole,
+                          .kind = AP_DEVICE_OTHER,
+                          .name = "Plain C",
+                          .memory_bytes = MEMORY,
+                          .largest_buffer_bytes = MEMORY,
+                          .element_types = (1U << AP_ELEMENT_TYPE_COUNT) - 1,
+                          .compute_units = 1,
+                          .max_operands = 16,
+                          .max_scalars = 64};
   if (index > 0) return fail(error, AP_UNSUPPORTED, "there is one device");
   if (info->struct_size < whole.struct_size) whole.struct_size = info->struct_size;
   memcpy(info, &whole, whole.struct_size);

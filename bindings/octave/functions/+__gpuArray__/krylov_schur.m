@@ -32,6 +32,11 @@ function [vectors, values, converged] = krylov_schur(apply, start, count, merit,
     projection = resize([square; projection(end, :) * rotation], width + 1, width);
   end
   vectors = basis(:, 1:width) * ritz_vectors;
+  % Each restart adds rounding to the projection. A Rayleigh quotient has none of it.
+  for k = 1:count * is_hermitian
+    x = vectors(:, k);
+    values(k) = gather(real(x' * apply(x)) / sumsq(x));
+  end
 end
 
 function [x, coefficients] = orthogonalized(x, basis)

@@ -39,7 +39,8 @@ classdef griddedInterpolant
         self.GridVectors = arrays{1};
       else
         for k = 1:numel(arrays) - 1
-          self.GridVectors{k} = __matlab__.as_columns('griddedInterpolant', arrays{k}, ifelse(isvector(arrays{k}), [], k))(:, 1).';
+          lines = __matlab__.as_columns('griddedInterpolant', arrays{k}, ifelse(isvector(arrays{k}), [], k));
+          self.GridVectors{k} = lines(:, 1).';
         end
       end
       interpolate_on_grid(self.GridVectors, self.Values, self.Method, self.ExtrapolationMethod);

@@ -7,8 +7,12 @@
 #include <algorithm>
 
 #include "arrayport/create.hpp"
+#include "arrayport/elementwise.hpp"
 #include "catalogue.hpp"
+#include "compiler/columns.hpp"
+#include "compiler/draws.hpp"
 #include "compiler/frame.hpp"
+#include "compiler/mixed.hpp"
 #include "convert.hpp"
 #include "dispatch.hpp"
 #include "fallback.hpp"
@@ -16,10 +20,6 @@
 #include "origin.hpp"
 #include "value.hpp"
 
-#include "arrayport/elementwise.hpp"
-#include "compiler/columns.hpp"
-#include "compiler/draws.hpp"
-#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 

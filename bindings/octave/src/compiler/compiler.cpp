@@ -2,16 +2,17 @@
 
 #include <octave/interpreter.h>
 
+#include <algorithm>
+#include <array>
+
+#include "arrayport/index.hpp"
+#include "arrayport/reduce.hpp"
 #include "compiler/frame.hpp"
+#include "compiler/mixed.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "value.hpp"
 
-#include <algorithm>
-#include <array>
-#include "arrayport/index.hpp"
-#include "arrayport/reduce.hpp"
-#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 

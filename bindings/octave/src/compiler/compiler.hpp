@@ -13,8 +13,8 @@
 #include <vector>
 
 #include "arrayport/array.hpp"
-
 #include "compiler/variables.hpp"
+
 namespace arrayport::binding {
 
 // `function` is a handle or a name. Throws `unsupported`, naming the construct and its line.

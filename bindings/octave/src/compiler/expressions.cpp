@@ -1,12 +1,12 @@
 #include "arrayport/elementwise.hpp"
+#include "compiler/columns.hpp"
 #include "compiler/frame.hpp"
+#include "compiler/mixed.hpp"
 #include "convert.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "value.hpp"
 
-#include "compiler/columns.hpp"
-#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 

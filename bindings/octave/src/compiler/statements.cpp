@@ -4,14 +4,14 @@
 #include <filesystem>
 
 #include "arrayport/elementwise.hpp"
+#include "compiler/columns.hpp"
 #include "compiler/frame.hpp"
+#include "compiler/mixed.hpp"
 #include "compiler/range.hpp"
 #include "fallback.hpp"
 #include "interpreter.hpp"
 #include "value.hpp"
 
-#include "compiler/columns.hpp"
-#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 namespace {
 

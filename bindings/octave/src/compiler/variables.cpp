@@ -1,13 +1,13 @@
 #include "compiler/variables.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "arrayport/elementwise.hpp"
+#include "compiler/mixed.hpp"
 #include "fallback.hpp"
 #include "value.hpp"
 
-#include <algorithm>
-#include "compiler/mixed.hpp"
 namespace arrayport::binding {
 
 namespace {

@@ -3,15 +3,15 @@
 #include <octave/octave-config.h>
 #include <octave/ov.h>
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "arrayport/trace.hpp"
 
-#include <cstdint>
-#include <vector>
 namespace arrayport::binding {
 
 // A carried variable has a variable of the kernel for each class that it is given. Their types are

@@ -56,7 +56,7 @@ Wanted is_spread_form() {
   if (has_rewritten_statistics) return has_statistic_option(1, "");
   return [has_option = has_other_option(1, "all")](Arguments arguments, int outputs) {
     const bool has_no_weight =
-        arguments.length() > 2 && arguments(1).isempty() && is_word(arguments(2));
+        arguments.length() > 2 && arguments(1).isempty() && arguments(2).numel() > 1;
     return outputs > 1 || has_no_weight || has_option(arguments, outputs);
   };
 }

@@ -1,16 +1,16 @@
 // arrayfun and bsxfun, which compile the user's function.
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "compiler/compiler.hpp"
+#include "convert.hpp"
 #include "dispatch.hpp"
 #include "interpreter.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
-
-#include <utility>
-#include "convert.hpp"
 #include "seeded_draws.hpp"
+
 namespace arrayport::binding {
 namespace {
 

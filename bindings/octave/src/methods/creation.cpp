@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 #include <limits>
-
 #include <numbers>
+
 #include "class_name.hpp"
 #include "convert.hpp"
 #include "dispatch.hpp"

@@ -2,9 +2,11 @@
 #include <octave/lo-ieee.h>
 #include <octave/octave-config.h>
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 #include <limits>
+
 #include "class_name.hpp"
 #include "convert.hpp"
 #include "dispatch.hpp"
@@ -12,7 +14,6 @@
 #include "method.hpp"
 #include "methods/methods.hpp"
 
-#include <algorithm>
 namespace arrayport::binding {
 namespace {
 

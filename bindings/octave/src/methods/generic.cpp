@@ -82,12 +82,7 @@ bool names_a_method(const octave_value_list& arguments, int /*outputs*/) {
   if (arguments.length() < 2 || !arguments(0).is_string()) return false;
   const std::string name = function_name(arguments(0));
   if (name.empty() || !has_method(name)) return false;
-  for (octave_idx_type k = 1; k < arguments.length(); ++k) {
-    if (!arguments(k).iscell()) continue;
-    const Cell items = arguments(k).cell_value();
-    if (std::any_of(items.data(), items.data() + items.numel(), is_gpu)) return true;
-  }
-  return false;
+  return holds_gpu(arguments.cell_value());
 }
 
 octave_value_list cellfun_by_handle(octave_value_list arguments, int outputs) {

@@ -2,13 +2,13 @@
 #include "arrayport/linalg.hpp"
 
 #include <cfloat>
+#include <cmath>
 
 #include "convert.hpp"
 #include "matrix_operators.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
 
-#include <cmath>
 namespace arrayport::binding {
 namespace {
 

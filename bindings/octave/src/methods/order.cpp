@@ -59,6 +59,7 @@ Results most_frequent(Call& call) {
 
 Results found(Call& call) {
   const Array x = call.array(0);
+  if (x.count() == 0) return without_elements("find", call);
   const Extent limit = call.has(1) ? call.extent(1) : UINT64_MAX;
   if (limit == 0) decline("the limit is 0");
   const bool from_the_end = call.has(1) && !call.option("first") && call.option("last");

@@ -2,9 +2,9 @@
 #include <octave/Cell.h>
 #include <octave/octave-config.h>
 
+#include <algorithm>
 #include <optional>
 
-#include <algorithm>
 #include "convert.hpp"
 #include "dispatch.hpp"
 #include "interpreter.hpp"

@@ -30,7 +30,7 @@ Results make_sparse(Call& call) {
 
 Results entries_found(Call& call) {
   const SparseArray s = first(call);
-  if (s.count() == 0) decline("the matrix is empty");
+  if (s.count() == 0) return without_elements("find", call);
   const auto [rows, columns, values] = find(s);
   const auto shaped = [&](const Array& x) {
     const bool is_void = s.count() == 1 && x.count() == 0;

@@ -1,11 +1,11 @@
 // Comparisons, which are exact across types, and truth values.
 #include <numbers>
 
+#include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
 #include "array/observe.hpp"
 #include "array/promotion.hpp"
 
-#include "array/elementwise/each_element.hpp"
 namespace arrayport::rules {
 namespace {
 

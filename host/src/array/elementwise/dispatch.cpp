@@ -1,10 +1,10 @@
 // The public elementwise functions: each finds its rule and records it.
+#include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
 #include "array/operation.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 
-#include "array/elementwise/each_element.hpp"
 namespace arrayport {
 namespace {
 

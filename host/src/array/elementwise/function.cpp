@@ -1,12 +1,12 @@
 // Functions of one argument, and where they leave the reals.
 #include <numbers>
 
+#include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
 #include "array/observe.hpp"
 #include "array/promotion.hpp"
-
-#include "array/elementwise/each_element.hpp"
 #include "arrayport/elementwise.hpp"
+
 namespace arrayport::rules {
 namespace {
 

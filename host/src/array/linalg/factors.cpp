@@ -1,11 +1,11 @@
 // LU, Cholesky and QR, and the determinant.
 #include <algorithm>
-
 #include <array>
 #include <complex>
 #include <numeric>
 #include <valarray>
 #include <vector>
+
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
 #include "array/nodes.hpp"

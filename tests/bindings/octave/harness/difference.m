@@ -1,11 +1,12 @@
-function text = difference(actual, expected, ulps)
+function text = difference(actual, expected, ulps, least_scale = 0)
   % How ACTUAL, which may hold gpuArrays, differs from plain Octave's EXPECTED.
   % Empty if it does not. ULPS is 0 for the same bits, positive for an error
-  % relative to each element, and negative for one relative to the largest.
+  % relative to each element, and negative for one relative to the largest, or
+  % to LEAST_SCALE if that is more.
   text = '';
   if iscell(expected) && iscell(actual) && size_equal(actual, expected)
     for k = 1:numel(expected)
-      text = difference(actual{k}, expected{k}, ulps);
+      text = difference(actual{k}, expected{k}, ulps, least_scale);
       if ~isempty(text)
         text = sprintf('result %d: %s', k, text);
         return;
@@ -13,17 +14,20 @@ function text = difference(actual, expected, ulps)
     end
     return;
   elseif isstruct(expected) && isstruct(actual)
-    text = difference(struct2cell(actual), struct2cell(expected), ulps);
+    text = difference(struct2cell(actual), struct2cell(expected), ulps, least_scale);
     return;
   end
 
   actual = gather(actual);
   if ~strcmp(class(actual), class(expected)) || ~size_equal(actual, expected)
     text = sprintf('%s, not %s', describe(actual), describe(expected));
+  elseif is_function_handle(expected)
+    captured = @(f) {func2str(f), struct2cell(rmfield(functions(f), 'function'))};
+    text = difference(captured(actual), captured(expected), ulps);
   elseif ~isnumeric(expected) && ~islogical(expected)
     text = repmat('another value', 1, ~isequal(actual, expected));
   else
-    wrong = find(~agree(full(actual(:)), full(expected(:)), ulps), 1);
+    wrong = find(~agree(full(actual(:)), full(expected(:)), ulps, least_scale), 1);
     if ~isempty(wrong)
       text = sprintf('element %d is %s, not %s', wrong, mat2str(actual(wrong), 17), mat2str(expected(wrong), 17));
     elseif iscomplex(actual) ~= iscomplex(expected) && (ulps >= 0 || ~any(imag([actual(:); expected(:)])))
@@ -32,7 +36,7 @@ function text = difference(actual, expected, ulps)
   end
 end
 
-function same = agree(actual, expected, ulps)
+function same = agree(actual, expected, ulps, least_scale)
   same = actual == expected;
   if ~isfloat(expected)
     return;
@@ -42,7 +46,7 @@ function same = agree(actual, expected, ulps)
   end
   scale = max(abs(real(expected)), abs(imag(expected)));
   if ulps < 0
-    scale = max([scale(isfinite(scale)); 0]);
+    scale = max([scale(isfinite(scale)); least_scale]);
   end
   allowed = abs(ulps) * eps(class(expected)) * max(scale, realmin(class(expected)));
   if ulps ~= 0

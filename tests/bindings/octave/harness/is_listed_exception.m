@@ -18,19 +18,48 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
       forward = str2func(name(1:end - 3));
       yes = norm(forward(actual{1}) - inputs{1}, Inf) <= norm(forward(expected{1}) - inputs{1}, Inf);
     case {'sum', 'mean'}
-      % The error of Octave's own sums grows with their length.
-      yes = isempty(difference(actual, expected, -numel(inputs{1})));
+      % The error of Octave's own sums grows with their length, and with the size of their terms.
+      yes = isempty(difference(actual, expected, -numel(inputs{1}), norm(double(inputs{1}(:)), Inf)));
     case {'svd', 'svds'}
-      yes = numel(actual) > 2 && isempty(difference(actual{2}, expected{2}, ulps)) ...
-          && is_residual(inputs{1} * actual{3} - actual{1} * actual{2}, inputs{1});
+      exact = svd(full(inputs{1}));
+      error_in = @(results) norm(values_of(results) - exact(1:numel(values_of(results))), Inf);
+      yes = error_in(actual) <= max(error_in(expected), abs(ulps) * eps(exact(1))) ...
+          && (numel(actual) < 3 || is_residual(inputs{1} * actual{3} - actual{1} * actual{2}, inputs{1}));
     case 'eigs'
-      values = @(results) ifelse(isscalar(results), results{1}, diag(results{min(2, end)}));
-      distances = abs(values(actual) - values(expected).');
-      yes = max([min(distances, [], 1), min(distances, [], 2).']) <= 1e-6 * max(abs(values(expected))) ...
+      % Any eigenvalue will do among those that tie in what was asked for.
+      key = ifelse(any(strcmp(inputs{min(3, end)}, {'li', 'si'})), @(z) abs(imag(z)), @(z) z);
+      is_near = @(a, b) max(min(abs(a - b.'), [], 2)) <= 1e-6 * norm(inputs{1}, 1);
+      [found, wanted] = deal(values_of(actual), values_of(expected));
+      yes = is_near(key(found), key(wanted)) && is_near(key(wanted), key(found)) && is_near(found, eig(full(inputs{1}))) ...
           && (isscalar(actual) || is_residual(inputs{1} * actual{1} - actual{1} * actual{2}, inputs{1}));
+    case {'ode23', 'ode45'}
+      % A step's length comes from its error estimate, a difference of sums in which half the digits cancel.
+      yes = isempty(difference(actual, expected, -1 / sqrt(eps)));
+    case 'fspecial'
+      % The rim of a disk is a difference of areas as large as the square of its radius.
+      yes = strcmp(inputs{1}, 'disk') && isempty(difference(actual, expected, -inputs{2} ^ 2));
+    case {'anova2', 'anovan', 'fitlm', 'logistic_regression'}
+      % A small p-value is 1 less a probability, and a gradient at the optimum is all rounding.
+      yes = isempty(difference(actual, expected, ulps, 1));
+    case {'binoinv', 'nbininv'}
+      % A probability that is within rounding of a step may fall on either side of it.
+      moved = @(way) feval(name, inputs{1} * (1 + way * 64 * eps), inputs{2:end});
+      yes = all(moved(-1)(:) <= actual{1}(:) & (actual{1}(:) <= moved(1)(:) | isnan(moved(1)(:))));
+    case 'cholcov'
+      yes = is_residual(actual{1}' * actual{1} - inputs{1}, inputs{1});
+    case 'canoncorr'
+      % With more variables than observations, only the correlations are determined.
+      yes = columns(inputs{1}) >= rows(inputs{1}) && isempty(difference(actual{3}, expected{3}, ulps));
+    case 'kmeans'
+      % Replicates that find the same clusters tie, and each numbers them in its own way.
+      yes = isequal(actual{1} == actual{1}.', expected{1} == expected{1}.');
     otherwise
       yes = false;
   end
+end
+
+function values = values_of(results)
+  values = ifelse(isscalar(results), results{1}, diag(results{min(2, end)}));
 end
 
 function yes = is_residual(R, A)

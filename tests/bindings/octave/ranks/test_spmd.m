@@ -77,7 +77,7 @@ function mismatches_raise_one_error_everywhere()
       @() spmdCat(ones(me, 1)), 'spmdCat: rank 1 has a 1x1 double, but rank 2 has a 2x1 double'
       @() spmdBroadcast(min(me, 2), 1), 'spmdBroadcast: ranks 1 and 2 name different ranks or dimensions'
       @() feval(ifelse(me == 3, @spmdCat, @spmdPlus), 1), 'spmd: rank 1 called spmdPlus, but rank 3 called spmdCat'
-      @() spmdCat(logical(gpuArray(1 - (me == 2)) / (me ~= 2))), ['spmdCat: on rank 2, ', error_of(@() gather(logical(gpuArray(NaN)))).message]}];
+      @() spmdPlus(ifelse(me == 2, {}, 1)), 'spmdPlus: on rank 2, a cell cannot be summed'}];
   end
   for k = 1:rows(cases)
     assert(error_of(cases{k, 1}).message, cases{k, 2});

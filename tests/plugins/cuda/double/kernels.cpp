@@ -1,10 +1,10 @@
 // Modules and launches. A block's threads are fibers, which take turns from barrier to barrier.
 #include <dlfcn.h>
 #include <unistd.h>
-
-#include <algorithm>
 #include <boost/context/fiber.hpp>
 #include <boost/context/pooled_fixedsize_stack.hpp>
+
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fstream>

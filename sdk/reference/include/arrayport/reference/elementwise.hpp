@@ -5,12 +5,12 @@
 #include "arrayport/reference/cast.hpp"
 #include "arrayport/reference/complex.hpp"
 #include "arrayport/reference/integer.hpp"
+#include "arrayport/reference/random.hpp"
 #include "arrayport/reference/real.hpp"
 #include "arrayport/reference/special.hpp"
 #include "arrayport/reference/wide.hpp"
 #include "arrayport/sdk/elementwise.hpp"
 
-#include "arrayport/reference/random.hpp"
 namespace arrayport::reference {
 
 template <sdk::Elementwise Operation>

@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <type_traits>
 
 #include "arrayport/reference/special.hpp"
 
-#include <type_traits>
 namespace arrayport::reference {
 
 // Block `number` of the stream of `seed`: Philox4x32-10.
