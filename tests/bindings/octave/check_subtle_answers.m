@@ -68,7 +68,8 @@ function r = whole_results_are_whole(D)
   k = D(0:52);
   v = 1:4096;
   r = {int8(ceil(log10(D(single(10 .^ (0:7)))))), int8(floor(log2(2 .^ k))), mod(2 .^ k, 2) == 0, v(2 .^ k(1:13)), ...
-       gamma(D(1:19)) == gamma(1:19), D((1:100)') .^ (0:3) == (1:100)' .^ (0:3)};
+       gamma(D(1:23)) == gamma(1:23), gamma(D(single(1:14))) == gamma(single(1:14)), ...
+       D((1:100)') .^ (0:3) == (1:100)' .^ (0:3)};
 end
 
 function r = unscaled_regression(D)

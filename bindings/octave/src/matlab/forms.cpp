@@ -55,8 +55,8 @@ Wanted has_statistic_option(int position, const char* octaves) {
 Wanted is_spread_form() {
   if (has_rewritten_statistics) return has_statistic_option(1, "");
   return [has_option = has_other_option(1, "all")](Arguments arguments, int outputs) {
-    const bool has_no_weight =
-        arguments.length() > 2 && arguments(1).isempty() && arguments(2).numel() > 1;
+    const bool has_no_weight = arguments.length() > 2 && arguments(1).isempty() &&
+                               arguments(2).numel() > 1 && arguments(2).dims().isvector();
     return outputs > 1 || has_no_weight || has_option(arguments, outputs);
   };
 }

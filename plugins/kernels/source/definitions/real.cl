@@ -104,11 +104,7 @@ FUNCTION T circular_T(int which, T a) { return library_circular_T(which, a); }
 // Octave's poles on the negative axis are all +Inf.
 OUTLINED T gamma_T(T a) {
   if (a == floor(a) && a < 0) return INF;
-  if (a == floor(a) && a > 0 && a < (sizeof(E) == 4 ? 15 : 24)) {  // as far as factorials are exact
-    T product = 1;
-    for (T factor = 2; factor < a; ++factor) product *= factor;
-    return product;
-  }
+  FACTORIALS
   const T value = tgamma(a);  // which may underflow to the wrong zero
   return a < 0 && is_odd_T(floor(a)) ? -fabs(value) : value;
 }

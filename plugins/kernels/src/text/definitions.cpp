@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cmath>
 #include <map>
 #include <set>
+#include <sstream>
 #include <vector>
 
 #include "text/embedded.hpp"
@@ -121,11 +123,24 @@ ElementType integer_type(ElementKind wanted, std::size_t bytes) {
       ->type;
 }
 
+// Returns gamma(a) wherever that is a whole number that the type holds. The values are this C
+// library's, and so Octave's, which programs compare with even where they are an ULP out.
+std::string factorials(bool is_single) {
+  std::ostringstream code;
+  code.imbue(std::locale::classic());
+  for (int n = 1; n <= (is_single ? 14 : 23); ++n) {
+    const double value = is_single ? std::tgamma(static_cast<float>(n)) : std::tgamma(n);
+    code << "if (a == " << n << ") return " << std::hexfloat << value << (is_single ? "f; " : "; ");
+  }
+  return code.str();
+}
+
 std::string placeholder(std::string_view part, const Call& call) {
   using enum ElementKind;
   const TypeName type = call.type;
   const ElementType real_part = part_type(type.element);
   if (part == "NAME") return call.name;
+  if (part == "FACTORIALS") return factorials(real_part == ElementType::f32);
   if (part.ends_with("xN"))
     return std::string(part.substr(0, part.size() - 2)) + (type.is_vector ? "x8" : "");
   switch (part.size() == 1 ? part[0] : '\0') {

@@ -15,7 +15,8 @@
 //   T, F  the two types         R  T's real part     C  its complex type   B  logical
 //   S, U  integers as wide as R W  T in 64 bits      f64xN and so on       E  one lane of T
 //
-// NAME is the name. Where R is f32, so are the floating literals.
+// NAME is the name, and FACTORIALS returns gamma(a) for a small whole `a`.
+// Where R is f32, so are the floating literals.
 #pragma once
 
 #include <string>

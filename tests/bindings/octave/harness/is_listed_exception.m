@@ -17,9 +17,9 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
     case {'erfinv', 'erfcinv'}
       forward = str2func(name(1:end - 3));
       yes = norm(forward(actual{1}) - inputs{1}, Inf) <= norm(forward(expected{1}) - inputs{1}, Inf);
-    case {'sum', 'mean'}
-      % The error of Octave's own sums grows with their length, and with the size of their terms.
-      yes = isempty(difference(actual, expected, -numel(inputs{1}), norm(double(inputs{1}(:)), Inf)));
+    case {'sum', 'mean', 'gpfit'}
+      % The error of Octave's own sums, such as a likelihood, grows with their length, and with the size of their terms.
+      yes = isempty(difference(actual, expected, -numel(inputs{1}), norm(double(inputs{1}(:)), Inf) * ~strcmp(name, 'gpfit')));
     case {'svd', 'svds'}
       exact = svd(full(inputs{1}));
       error_in = @(results) norm(values_of(results) - exact(1:numel(values_of(results))), Inf);
@@ -38,9 +38,12 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
     case 'fspecial'
       % The rim of a disk is a difference of areas as large as the square of its radius.
       yes = strcmp(inputs{1}, 'disk') && isempty(difference(actual, expected, -inputs{2} ^ 2));
-    case {'anova2', 'anovan', 'fitlm', 'logistic_regression'}
-      % A small p-value is 1 less a probability, and a gradient at the optimum is all rounding.
+    case {'anova2', 'anovan', 'fitlm'}
+      % A small p-value is 1 less a probability.
       yes = isempty(difference(actual, expected, ulps, 1));
+    case 'logistic_regression'
+      % The gradient at the optimum is the rounding of a sum over the observations.
+      yes = isempty(difference(actual(1:3), expected(1:3), ulps)) && isempty(difference(actual, expected, ulps, norm(inputs{2}, 1)));
     case {'binoinv', 'nbininv'}
       % A probability that is within rounding of a step may fall on either side of it.
       moved = @(way) feval(name, inputs{1} * (1 + way * 64 * eps), inputs{2:end});
