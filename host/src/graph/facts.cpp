@@ -1,11 +1,11 @@
 #include "graph/facts.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include "arrayport/sdk/program.hpp"
 
-#include <array>
-#include <cmath>
 namespace arrayport::graph {
 namespace {
 

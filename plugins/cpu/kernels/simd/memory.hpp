@@ -39,7 +39,8 @@ using Known = std::integral_constant<std::int64_t, N>;
 // So that memory works on a later tile while the steps work on this one. The processor's own
 // prefetcher stops at each page.
 inline void read_ahead(const void* memory, std::size_t size) {
-  constexpr std::size_t distance = 4096;
+  // The best on an EPYC with AVX-512, and on an older one without it.
+  constexpr std::size_t distance = vector_bytes == 64 ? 4096 : 1536;
   for (std::size_t at = distance; at < distance + size; at += cache_line) {
     __builtin_prefetch(static_cast<const std::byte*>(memory) + at, 0, 2);
   }
