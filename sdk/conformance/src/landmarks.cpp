@@ -49,9 +49,10 @@ class Survey {
 
   // Points that close in on `limit` from `start`, eight to each halving of the distance.
   std::vector<double> approach(double start, double limit) const {
-    std::vector<double> points;
-    for (int k = 0; k < 8 * (digits() + 2); ++k) {
-      points.push_back(rounded(limit + (start - limit) * std::exp2(-k / 8.0)));
+    const int count = 8 * (digits() + 2);
+    std::vector<double> points(count);
+    for (int k = 0; k < count; ++k) {
+      points[k] = rounded(limit + (start - limit) * std::exp2(-k / 8.0));
     }
     return points;
   }

@@ -31,7 +31,12 @@ class Scripts(OctaveCase):
     def test_a_script_keeps_its_functions_at_its_end_however_it_is_started(self):
         (self.folder / "program.m").write_text(SCRIPT)
         self.assertEqual(self.start("program.m"), "94")
-        for line in ["program", "run('program.m')", "source program.m", "evalc('program'); program"]:
+        for line in [
+            "program",
+            "run('program.m')",
+            "source program.m",
+            "evalc('program'); program",
+        ]:
             self.assertEqual(self.octave(f"arrayport('matlab-compat'); {line}"), "94")
         (self.folder / "program.m").write_text("arrayport('matlab-compat');\n" + SCRIPT)
         self.assertEqual(self.octave("program"), "94")

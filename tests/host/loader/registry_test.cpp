@@ -136,7 +136,7 @@ TEST_F(RegistryTest, ADriverThatFailsOrCrashesIsPassedOver) {
                                             {"exiting", "its driver crashed while listing"},
                                             {"broken_driver", "the driver is missing"}}) {
     const std::string manifest = install(flavour, flavour);
-    EXPECT_THAT(passed_over(), StartsWith(flavour + ": " + cause));
+    EXPECT_THAT(passed_over(), StartsWith(std::string(flavour).append(": ").append(cause)));
     EXPECT_THAT(problem_of(manifest), StartsWith(cause));
     fs::remove(manifest);
   }

@@ -127,14 +127,24 @@ class RealPackages(WithOnlyTheDriver):
         super().setUp()
         self.environment["CUDA_DOUBLE_DRIVER"] = "13000"
         hide = "mount --bind /dev/null /etc/ld.so.cache; mount -t tmpfs none /usr/local"
-        self.before = ["unshare", "--map-root-user", "--mount", "sh", "-ec", hide + '; exec "$@"', "sh"]
+        self.before = [
+            "unshare",
+            "--map-root-user",
+            "--mount",
+            "sh",
+            "-ec",
+            hide + '; exec "$@"',
+            "sh",
+        ]
         if subprocess.run([*self.before, "true"], capture_output=True).returncode != 0:
             self.skipTest("there is no private mount namespace here")
         self.assertIn("NVRTC was not found", self.gpu()["problem"])
 
     def pip(self, requirement):
         folder = self.home / ".local/share/arrayport/cuda"
-        subprocess.check_call(["python3", "-m", "pip", "install", "-q", "--target", folder, requirement])
+        subprocess.check_call(
+            ["python3", "-m", "pip", "install", "-q", "--target", folder, requirement]
+        )
         return folder
 
     def assert_compiles(self, root, major, **more):
@@ -152,7 +162,9 @@ class RealPackages(WithOnlyTheDriver):
         self.assertIn("no longer compiles", self.gpu(CUDA_DOUBLE_CAPABILITY="70")["problem"])
         shutil.move(self.home / ".local/share/arrayport/cuda", self.home / "newer")
         older = self.pip("nvidia-cuda-nvrtc-cu12")
-        self.assert_compiles(older, 12, CUDA_DOUBLE_CAPABILITY="70", PYTHONPATH=f"{self.home}/newer")
+        self.assert_compiles(
+            older, 12, CUDA_DOUBLE_CAPABILITY="70", PYTHONPATH=f"{self.home}/newer"
+        )
 
     @unittest.skipUnless(shutil.which("micromamba"), "there is no micromamba")
     def test_conda(self):
@@ -169,7 +181,10 @@ class Building(unittest.TestCase):
     def configure(self):
         off = [f"-DARRAYPORT_{part}=OFF" for part in ("OCTAVE", "OPENCL", "MPI")]
         words = ["cmake", "-GNinja", "-S", ROOT, "-B", self.folder / "build", *off]
-        words += [f"-DARRAYPORT_CUDA_ROOT={self.folder}", "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON"]
+        words += [
+            f"-DARRAYPORT_CUDA_ROOT={self.folder}",
+            "-DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON",
+        ]
         return subprocess.check_output(words, stderr=subprocess.STDOUT, text=True)
 
     def test_a_toolkit_that_is_too_old_turns_the_plugin_off(self):

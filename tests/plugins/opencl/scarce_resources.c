@@ -9,14 +9,14 @@
  */
 __attribute__((visibility("default"))) cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags,
                                                              size_t size, void* host,
-                                                             cl_int* status) {
+                                                             cl_int* errcode_ret) {
   static int calls = 0;
   if (++calls == 2) {
     puts("refused");
-    *status = CL_OUT_OF_RESOURCES;
+    *errcode_ret = CL_OUT_OF_RESOURCES;
     return NULL;
   }
   __typeof__(clCreateBuffer)* real = NULL;
   *(void**)&real = dlsym(dlopen("libOpenCL.so.1", RTLD_NOW), "clCreateBuffer");
-  return real(context, flags, size, host, status);
+  return real(context, flags, size, host, errcode_ret);
 }

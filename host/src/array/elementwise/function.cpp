@@ -14,8 +14,11 @@ using sdk::Domain;
 
 Array is_gamma_negative(const Array& x) {
   const Array below = apply(Op::floor, x);
-  const Array between_poles = apply(Op::bit_and, apply(Op::less, x, 0), apply(Op::less, below, x));
-  return apply(Op::bit_and, between_poles, apply(Op::equal, apply(Op::mod, below, 2), 1));
+  const Array in_a_trough =
+      apply(Op::bit_and, apply(Op::less, below, x), apply(Op::equal, apply(Op::mod, below, 2), 1));
+  // gamma(-0) is -Inf.
+  return apply(Op::bit_and, apply(Op::signbit, x),
+               apply(Op::bit_or, in_a_trough, apply(Op::equal, x, 0)));
 }
 
 Array is_outside(Domain domain, const Array& x) {

@@ -54,7 +54,7 @@ function same = agree(actual, expected, ulps, least_scale)
   end
   same = same | (isnan(actual) & isnan(expected));
   if iscomplex(expected) || iscomplex(actual)
-    % Complex infinities and NaNs are one kind of value: see docs/gpuarray.md.
-    same = same | (~isfinite(actual) & ~isfinite(expected));
+    by_part = @(part) agree(part(actual), part(expected), abs(ulps), 0);
+    same = same | (~isfinite(expected) & by_part(@real) & by_part(@imag));
   end
 end
