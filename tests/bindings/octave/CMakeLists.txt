@@ -19,14 +19,13 @@ function(arrayport_add_octave_test provider call)
     ENVIRONMENT ARRAYPORT_PROVIDER=${provider} SHARE=${arg_SHARE} ${arg_ENVIRONMENT})
 endfunction()
 
-set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_reductions sweep_sparse
-           replay_octave_tests)
+set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_reductions sweep_sparse)
 set(for_matlab_programs check_no_fallbacks test_matlab_forms test_streams test_supplements)
 foreach(call IN LISTS sweeps for_matlab_programs
              ITEMS check_examples check_exceptions check_function_table check_known_faults
-                   check_random_functions check_random_programs check_subtle_answers test_algebra
-                   test_arrayfun test_devices test_evaluation test_joins test_pages test_programs
-                   test_shortcuts)
+                   check_random_functions check_random_programs check_subtle_answers replay_octave_tests
+                   test_algebra test_arrayfun test_devices test_evaluation test_joins test_pages
+                   test_programs test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
 foreach(package image signal statistics)
@@ -47,12 +46,14 @@ arrayport_add_octave_test(cpu "check_random_programs(300)" FULL)
 arrayport_add_octave_test(cpu check_workloads FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
 
 # These providers compile each kernel, which takes about a second, so they take a share of each sweep.
+# A replay runs every block in plain Octave whatever the share, so theirs are among the slow tests.
 if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_octave_test(opencl check_known_faults)
   foreach(call IN LISTS sweeps)
     arrayport_add_octave_test(opencl ${call} SHARE 400)
     arrayport_add_octave_test(opencl ${call} SHARE 150 FULL)
   endforeach()
+  arrayport_add_octave_test(opencl replay_octave_tests SHARE 50 FULL)
   foreach(call IN LISTS for_matlab_programs
                ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_joins)
     arrayport_add_octave_test(opencl ${call} FULL)
@@ -67,6 +68,7 @@ if(ARRAYPORT_HAS_CUDA_DOUBLE)
   foreach(call IN LISTS sweeps)
     arrayport_add_octave_test(cuda ${call} SHARE 300)
   endforeach()
+  arrayport_add_octave_test(cuda replay_octave_tests SHARE 50 FULL)
   foreach(call check_known_faults check_subtle_answers test_arrayfun test_joins)
     arrayport_add_octave_test(cuda ${call} FULL)
   endforeach()
