@@ -51,6 +51,14 @@ std::uint32_t kind_of(cl_device_id device) {
   }
 }
 
+// Kernels shaped for a CPU are written in vectors. Mesa's llvmpipe has none: it spreads work-items
+// over the lanes, as a GPU does, and takes minutes to compile such kernels.
+kernels::Shape shape_for(cl_device_id device) {
+  const bool has_vectors = property<cl_uint>(device, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
+  return kind_of(device) == AP_DEVICE_CPU && has_vectors ? kernels::Shape::cpu
+                                                         : kernels::Shape::gpu;
+}
+
 // At least three.
 std::vector<std::size_t> max_item_extents(cl_device_id device) {
   std::vector<std::size_t> extents(property<cl_uint>(device, CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS));
@@ -125,7 +133,7 @@ ap_device_info info_of(cl_device_id device) {
 kernels::Target target_of(cl_device_id device) {
   const auto group_size = property<std::size_t>(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
   return {.dialect = kernels::Dialect::opencl,
-          .shape = kind_of(device) == AP_DEVICE_CPU ? kernels::Shape::cpu : kernels::Shape::gpu,
+          .shape = shape_for(device),
           .has_f64 = has_f64(device),
           .max_group_size =
               static_cast<std::uint32_t>(std::min(group_size, max_item_extents(device).at(0))),

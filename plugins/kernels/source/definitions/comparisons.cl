@@ -21,6 +21,12 @@ FUNCTION T minimum_T(T a, T b) { return b != b || a <= b ? a : b; }
 //@ maximum: real
 FUNCTION T maximum_T(T a, T b) { return b != b || a >= b ? a : b; }
 
+//@ minimum: i8 scalar
+FUNCTION T minimum_T(T a, T b) { return select_T(a <= b, a, b); }
+
+//@ maximum: i8 scalar
+FUNCTION T maximum_T(T a, T b) { return select_T(a >= b, a, b); }
+
 //@ minimum: logical integer
 FUNCTION T minimum_T(T a, T b) { return a <= b ? a : b; }
 

@@ -7,7 +7,8 @@ FUNCTION T gather_T(GLOBAL const T* from, i64 index, u64 length) {
 }
 
 //@ pack: any scalar
-// What a GPU moves with one instruction.
+// What a GPU moves with one instruction. The alignment lets its compiler merge the lanes' accesses.
+// A pack is never copied whole: a copy of one that holds bytes crashes the compiler of Mesa 22.
 typedef struct ALIGNED(LANES * sizeof(T)) { T lane[LANES]; } pack_T;
 
 //@ is_pack: any scalar
@@ -16,23 +17,24 @@ FUNCTION int is_pack_T(GLOBAL const T* at, i64 step, int count) {
 }
 
 //@ load_pack: any scalar
-FUNCTION pack_T load_pack_T(GLOBAL const T* from, i64 step, int count) {
-  if (is_pack_T(from, step, count)) return *(GLOBAL const pack_T*)from;
-  pack_T pack;
-  UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    pack.lane[lane] = from[minimum_i32(lane, count - 1) * step];
-  }
-  return pack;
-}
-
-//@ store_pack: any scalar
-FUNCTION void store_pack_T(GLOBAL T* to, i64 step, int count, pack_T pack) {
-  if (is_pack_T(to, step, count)) {
-    *(GLOBAL pack_T*)to = pack;
+FUNCTION void load_pack_T(GLOBAL const T* from, i64 step, int count, T* lanes) {
+  if (is_pack_T(from, step, count)) {
+    UNROLL for (int lane = 0; lane < LANES; ++lane) lanes[lane] = ((GLOBAL const pack_T*)from)->lane[lane];
     return;
   }
   UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    if (lane < count) to[lane * step] = pack.lane[lane];
+    lanes[lane] = from[minimum_i32(lane, count - 1) * step];
+  }
+}
+
+//@ store_pack: any scalar
+FUNCTION void store_pack_T(GLOBAL T* to, i64 step, int count, const T* lanes) {
+  if (is_pack_T(to, step, count)) {
+    UNROLL for (int lane = 0; lane < LANES; ++lane) ((GLOBAL pack_T*)to)->lane[lane] = lanes[lane];
+    return;
+  }
+  UNROLL for (int lane = 0; lane < LANES; ++lane) {
+    if (lane < count) to[lane * step] = lanes[lane];
   }
 }
 

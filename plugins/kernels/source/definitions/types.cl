@@ -90,6 +90,10 @@ FUNCTION T select_T(B condition, T a, T b) {
   return choose_T(convert_S_B(condition) != (S)0, a, b);
 }
 
+//@ select: i8 scalar
+// Mesa's llvmpipe crashes on `? :` between a signed byte and a constant.
+FUNCTION T select_T(B condition, T a, T b) { return (T)(b ^ ((a ^ b) * (condition != 0))); }
+
 //@ select: any
 FUNCTION T select_T(B condition, T a, T b) { return convert_S_B(condition) != (S)0 ? a : b; }
 
