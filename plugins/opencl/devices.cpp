@@ -38,8 +38,21 @@ bool is_usable(cl_device_id device) {
          text_property(device, CL_DEVICE_VERSION) >= "OpenCL 1.2";
 }
 
+// The first release of Mesa's rusticl crashes on ordinary kernels, and gives wrong results.
+bool is_faulty(cl_device_id device) {
+  std::array<char, sizeof "rusticl"> platform{};
+  clGetPlatformInfo(property<cl_platform_id>(device, CL_DEVICE_PLATFORM), CL_PLATFORM_NAME,
+                    platform.size(), platform.data(), nullptr);
+  return platform.data() == std::string_view("rusticl") &&
+         text_property(device, CL_DRIVER_VERSION).starts_with("22.");
+}
+
 bool has_f64(cl_device_id device) {
   return property<cl_device_fp_config>(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+}
+
+bool singles_have(cl_device_id device, cl_device_fp_config feature) {
+  return (property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) & feature) != 0;
 }
 
 std::uint32_t kind_of(cl_device_id device) {
@@ -108,6 +121,12 @@ std::vector<cl_device_id> usable_devices() {
   if (devices.empty()) {
     throw Error(ErrorCode::unsupported, "no OpenCL platform has a device with all of OpenCL 1.2");
   }
+  std::erase_if(devices, is_faulty);
+  if (devices.empty()) {
+    throw Error(ErrorCode::unsupported,
+                "the only OpenCL driver is Mesa 22's rusticl, which gives wrong results; "
+                "install a newer Mesa, or the device maker's own driver");
+  }
   return devices;
 }
 
@@ -135,6 +154,7 @@ kernels::Target target_of(cl_device_id device) {
   return {.dialect = kernels::Dialect::opencl,
           .shape = shape_for(device),
           .has_f64 = has_f64(device),
+          .has_subnormals = singles_have(device, CL_FP_DENORM),
           .max_group_size =
               static_cast<std::uint32_t>(std::min(group_size, max_item_extents(device).at(0))),
           // Drivers keep a little for themselves.
@@ -146,8 +166,7 @@ kernels::Target target_of(cl_device_id device) {
 }
 
 std::string build_options_for(cl_device_id device) {
-  const bool rounds_exactly = (property<cl_device_fp_config>(device, CL_DEVICE_SINGLE_FP_CONFIG) &
-                               CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+  const bool rounds_exactly = singles_have(device, CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
   return std::string("-w -cl-std=CL1.2") +
          (rounds_exactly ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
 }

@@ -14,6 +14,7 @@ constexpr std::size_t builds_between_sweeps = 256;
 
 std::string source_of(const Recipe& recipe, const Target& target) {
   std::string source = "#define GROUP_SIZE " + std::to_string(recipe.group_size) + '\n';
+  if (!target.has_subnormals) source += "#define LIBRARY_FLUSHES_SUBNORMALS 1\n";
   for (const auto& [name, value] : recipe.macros) {
     source.append("#define ").append(name).append(" ").append(std::to_string(value)).append("\n");
   }

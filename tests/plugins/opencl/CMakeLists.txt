@@ -41,7 +41,16 @@ if(ARRAYPORT_HAS_OCTAVE)
   set_tests_properties(opencl_out_of_resources PROPERTIES PASS_REGULAR_EXPRESSION "refused.*50005000")
 endif()
 
-# A second implementation, which has no double precision.
+add_library(single_precision MODULE single_precision.c)
+target_link_libraries(single_precision PRIVATE ${CMAKE_DL_LIBS})
+arrayport_add_test(opencl_kit_in_single_precision ENVIRONMENT "LD_PRELOAD=$<TARGET_FILE:single_precision>"
+  COMMAND arrayport_cli check opencl ${as_a_gpu} --case=map/divide/complex_f32/* --case=map/erfc/f32/*)
+set_tests_properties(opencl_kit_in_single_precision PROPERTIES
+  PASS_REGULAR_EXPRESSION "no double.* [1-9][0-9]* passed, 0 failed, 0 declined")
+
+# A second implementation. The one in Debian 12 must be refused, and any other must pass the kit.
 find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors REQUIRED)
-arrayport_add_test(opencl_kit_on_rusticl FULL COMMAND arrayport_cli check opencl
+arrayport_add_test(opencl_kit_on_rusticl COMMAND arrayport_cli check opencl
   ENVIRONMENT "OCL_ICD_VENDORS=${RUSTICL_ICD}" RUSTICL_ENABLE=llvmpipe)
+set_tests_properties(opencl_kit_on_rusticl PROPERTIES
+  PASS_REGULAR_EXPRESSION "Mesa 22's rusticl;passed, 0 failed")

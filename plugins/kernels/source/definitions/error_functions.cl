@@ -12,6 +12,13 @@ OUTLINED T erfcx_T(T a) {
   return 0.56418958354775628695 / fraction;
 }
 
+//@ erfc_tail: real
+// erfc where it is subnormal, as a product of factors that are not.
+FUNCTION T erfc_tail_T(T a) {
+  const T square = a * a, root = exp(-square / 2);
+  return root == 0.0 ? (T)0 : root * erfcx_T(a) * (1 - fma(a, a, -square)) * root;
+}
+
 //@ erfinv: real
 FUNCTION T erfinv_T(T a) { return a * erf_ratio_T(-log((1.0 - a) * (1.0 + a))); }
 

@@ -7,8 +7,7 @@ FUNCTION T gather_T(GLOBAL const T* from, i64 index, u64 length) {
 }
 
 //@ pack: any scalar
-// What a GPU moves with one instruction. The alignment lets its compiler merge the lanes' accesses.
-// A pack is never copied whole: a copy of one that holds bytes crashes the compiler of Mesa 22.
+// What a GPU moves with one instruction.
 typedef struct ALIGNED(LANES * sizeof(T)) { T lane[LANES]; } pack_T;
 
 //@ is_pack: any scalar
@@ -17,24 +16,23 @@ FUNCTION int is_pack_T(GLOBAL const T* at, i64 step, int count) {
 }
 
 //@ load_pack: any scalar
-FUNCTION void load_pack_T(GLOBAL const T* from, i64 step, int count, T* lanes) {
-  if (is_pack_T(from, step, count)) {
-    UNROLL for (int lane = 0; lane < LANES; ++lane) lanes[lane] = ((GLOBAL const pack_T*)from)->lane[lane];
-    return;
-  }
+FUNCTION pack_T load_pack_T(GLOBAL const T* from, i64 step, int count) {
+  if (is_pack_T(from, step, count)) return *(GLOBAL const pack_T*)from;
+  pack_T pack;
   UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    lanes[lane] = from[minimum_i32(lane, count - 1) * step];
+    pack.lane[lane] = from[minimum_i32(lane, count - 1) * step];
   }
+  return pack;
 }
 
 //@ store_pack: any scalar
-FUNCTION void store_pack_T(GLOBAL T* to, i64 step, int count, const T* lanes) {
+FUNCTION void store_pack_T(GLOBAL T* to, i64 step, int count, pack_T pack) {
   if (is_pack_T(to, step, count)) {
-    UNROLL for (int lane = 0; lane < LANES; ++lane) ((GLOBAL pack_T*)to)->lane[lane] = lanes[lane];
+    *(GLOBAL pack_T*)to = pack;
     return;
   }
   UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    if (lane < count) to[lane * step] = lanes[lane];
+    if (lane < count) to[lane * step] = pack.lane[lane];
   }
 }
 

@@ -15,7 +15,7 @@ FUNCTION T divide_T(T a, T b) { return a / b; }
 //@ negate: real
 FUNCTION T negate_T(T a) { return -a; }
 
-//@ floor ceil sqrt log log1p lgamma sinh asinh acosh atanh: real
+//@ floor ceil sqrt log log1p sinh asinh acosh atanh: real
 FUNCTION T NAME_T(T a) { return NAME(a); }
 
 //@ clamped: real
@@ -25,7 +25,10 @@ FUNCTION T clamped_T(T a, T low, T high) { return a < low ? low : a > high ? hig
 
 //@ exp: real
 FUNCTION T exp_T(T a) {
-  const T value = exp(a);
+  T value = exp(a);
+#if LIBRARY_FLUSHES_SUBNORMALS
+  value = value == 0.0 ? exp(a / 2) * exp(a / 2) : value;
+#endif
   return (value - 1.0) * a < 0.0 ? (T)1 : value;  // on the side of 1 that `a` is of 0
 }
 
@@ -50,7 +53,11 @@ FUNCTION T erf_T(T a) { return saturated_T(erf(a), a, by_width_T(3.92, 5.93), (T
 //@ erfc: real
 FUNCTION T erfc_T(T a) {
   const T low = a < by_width_T(-3.84, -5.87) ? (T)2 : a <= 0.0 ? (T)1 : (T)0;
-  return clamped_T(erfc(a), low, a < 0.0 ? (T)2 : (T)1);
+  T value = erfc(a);
+#if LIBRARY_FLUSHES_SUBNORMALS
+  value = value == 0.0 ? erfc_tail_T(a) : value;
+#endif
+  return clamped_T(value, low, a < 0.0 ? (T)2 : (T)1);
 }
 
 //@ asin: real
@@ -100,13 +107,34 @@ FUNCTION T circular_T(int which, T a) {
 //@ circular: real scalar
 FUNCTION T circular_T(int which, T a) { return library_circular_T(which, a); }
 
+//@ lgamma: real
+FUNCTION T lgamma_T(T a) { return fabs(a) == INF ? (T)INF : lgamma(a); }
+
 //@ gamma: real scalar
 // Octave's poles on the negative axis are all +Inf.
 OUTLINED T gamma_T(T a) {
-  if (a == floor(a) && a < 0) return INF;
+  if (a == floor(a) && a <= 0) return a == 0 ? copysign((T)INF, a) : (T)INF;
   FACTORIALS
-  const T value = tgamma(a);  // which may underflow to the wrong zero
-  return a < 0 && is_odd_T(floor(a)) ? -fabs(value) : value;
+  const T size = gamma_size_T(a);
+  return a < 0 && is_odd_T(floor(a)) ? -size : size;
+}
+
+//@ gamma_size: f64 scalar
+// tgamma may underflow to the wrong zero.
+FUNCTION T gamma_size_T(T a) { return fabs(tgamma(a)); }
+
+//@ gamma_size: f32 scalar
+// Some libraries take exp(lgamma(a)), which loses two digits. This is within 11 ULP: it fits
+// 1 / gamma near 1, and steps from there by gamma(x + 1) = x gamma(x).
+FUNCTION T gamma_size_T(T a) {
+  if (!(a < 36 && a > -43)) return a < 0 ? (T)0 : a * INF;
+  const E terms[] = {-1.09341669e-03, 7.09369824e-03, -9.63540808e-03, -4.21740070e-02, 1.66539544e-01,
+                     -4.20042900e-02, -6.55878089e-01, 5.77215696e-01, 1.0};
+  const T whole = floor(a + 0.5), fraction = a - whole;
+  T value = 1 / polynomial_T(terms, 9, fraction);
+  for (T k = 1; k < whole; ++k) value *= fraction + k;
+  for (T k = 0; k >= whole; --k) value /= fraction + k;
+  return fabs(value);
 }
 
 //@ real conj: real
@@ -173,13 +201,14 @@ FUNCTION T left_over_T(T a, T b, T times) {
 }
 
 //@ mod: real
+// The choice is made inside copysign. Made outside it, LLVM 19 miscompiles it for AVX-512.
 FUNCTION T mod_T(T a, T b) {
   const T left = left_over_T(a, b, floor(a / b));
-  return b == 0.0 ? a : a == b ? left : copysign(left, b);
+  return b == 0.0 ? a : copysign(left, a == b ? left : b);
 }
 
 //@ rem: real
 FUNCTION T rem_T(T a, T b) {
   const T left = left_over_T(a, b, trunc(a / b));
-  return b == 0.0 ? (T)QUIET_NAN : a == b ? left : copysign(left, a);
+  return b == 0.0 ? (T)QUIET_NAN : copysign(left, a == b ? left : a);
 }

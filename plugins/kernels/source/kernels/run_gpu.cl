@@ -6,11 +6,10 @@ const int count = (int)run.points;
 @load #define LOAD_$n b$n[START($n)]
 @store #define STORE_$n(value) b$n[START($n)] = value
 #else
-@load #define LOAD_$n in$n[lane]
-@store #define STORE_$n(value) out$n[lane] = value
-@load $T in$n[LANES];
-@load load_pack_$T(b$n + START($n), STEP($n), count, in$n);
-@store $T out$n[LANES];
+@load #define LOAD_$n in$n.lane[lane]
+@store #define STORE_$n(value) out$n.lane[lane] = value
+@load const pack_$T in$n = load_pack_$T(b$n + START($n), STEP($n), count);
+@store pack_$T out$n;
 #endif
 UNROLL for (int lane = 0; lane < LANES; ++lane) {
 $program

@@ -24,6 +24,7 @@ struct Target {
   Dialect dialect = Dialect::cuda;
   Shape shape = Shape::gpu;
   bool has_f64 = true;
+  bool has_subnormals = true;                // if not, its mathematical library may give 0 for them
   std::uint32_t max_group_size = 256;        // work-items in one group
   std::uint64_t local_memory_bytes = 32768;  // of one group
   std::uint64_t max_parameter_bytes = 1024;  // of one launch, counting 8 for each buffer
