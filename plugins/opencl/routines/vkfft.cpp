@@ -2,12 +2,34 @@
 
 #include <locale.h>  // NOLINT(modernize-deprecated-headers): it has POSIX's uselocale
 
+#include <algorithm>
+
+namespace {
+
+// VkFFT gives a work-group as many points as local memory holds, and has no setting to limit that.
+// PoCL reports the size of a cache, keeps each group's variables on one thread's stack, and
+// overflows it on a processor with 2 MiB. So VkFFT is told of no more than a GPU has.
+cl_int device_info_for_vkfft(cl_device_id device, cl_device_info which, std::size_t size,
+                             void* value, std::size_t* written) {
+  const cl_int status = clGetDeviceInfo(device, which, size, value, written);
+  if (status == CL_SUCCESS && which == CL_DEVICE_LOCAL_MEM_SIZE) {
+    auto& bytes = *static_cast<cl_ulong*>(value);
+    bytes = std::min<cl_ulong>(bytes, 64 << 10);
+  }
+  return status;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+#define clGetDeviceInfo device_info_for_vkfft
 // VkFFT would switch the whole process to the C locale, and back by a name that has been freed.
 // NOLINTNEXTLINE(readability-identifier-naming)
 #define setlocale(category, name) nullptr
 #define VKFFT_BACKEND 3  // OpenCL
 #include <vkFFT.h>
 #undef setlocale
+#undef clGetDeviceInfo
 
 namespace arrayport::opencl {
 namespace {
