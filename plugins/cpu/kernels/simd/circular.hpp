@@ -48,7 +48,6 @@ template <bool IsCosine, class V>
 V circular(V a) {
   if constexpr (!has_multiply_add) return library_circular<IsCosine>(a);
   using Fit = CircularFit<Lane<V>>;
-  using Bits = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
   const V angle = abs(a);
   const V rounder = elementary::rounder<V>();
   const V rounded = multiply_add(angle, splat(2 * std::numbers::inv_pi_v<Lane<V>>), rounder);
@@ -61,7 +60,7 @@ V circular(V a) {
   const V sine = multiply_add(r * square, polynomial(square, Fit::sine), r);
   const V cosine = multiply_add(
       square, multiply_add(square, polynomial(square, Fit::cosine), V{} - 0.5F), V{} + 1);
-  const Bits quadrant = bits_as<Bits>(rounded) + (IsCosine ? 1 : 0);
+  const Unsigned<V> quadrant = bits_as<Unsigned<V>>(rounded) + (IsCosine ? 1 : 0);
   const V value = flip_sign((quadrant & 1) != 0 ? cosine : sine,
                             bits_as<V>(quadrant << (8 * sizeof(Lane<V>) - 2)));
   return elementary::amended(IsCosine ? value : flip_sign(value, a),

@@ -99,9 +99,8 @@ struct PowerOfTwo {
 template <class V>
 PowerOfTwo<V> nearest_power_of_two(V a) {
   const V rounded = multiply_add(a, splat(std::numbers::log2e_v<Lane<V>>), rounder<V>());
-  using Bits = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
-  return {rounded - rounder<V>(),
-          bits_as<V>((bits_as<Bits>(rounded) << fraction_bits<V>)+bits_as<Bits>(V{} + 1))};
+  return {rounded - rounder<V>(), bits_as<V>((bits_as<Unsigned<V>>(rounded)
+                                              << fraction_bits<V>)+bits_as<Unsigned<V>>(V{} + 1))};
 }
 
 template <class V, std::size_t Terms = exp_terms<V>>
@@ -120,13 +119,12 @@ struct Split {
 
 template <class V>
 Split<V> split(V a) {
-  using Bits = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
-  const Bits one = bits_as<Bits>(V{} + 1);
-  const Bits lowest = bits_as<Bits>(splat(std::numbers::sqrt2_v<Lane<V>> / 2));
-  const Bits biased = (bits_as<Bits>(a) + (one - lowest)) >> fraction_bits<V>;
-  return {
-      bits_as<V>(biased | bits_as<Bits>(rounder<V>())) - (rounder<V>() + constant<V>(127, 1023)),
-      bits_as<V>(bits_as<Bits>(a) + one - (biased << fraction_bits<V>)) - 1};
+  const Unsigned<V> one = bits_as<Unsigned<V>>(V{} + 1);
+  const Unsigned<V> lowest = bits_as<Unsigned<V>>(splat(std::numbers::sqrt2_v<Lane<V>> / 2));
+  const Unsigned<V> biased = (bits_as<Unsigned<V>>(a) + (one - lowest)) >> fraction_bits<V>;
+  return {bits_as<V>(biased | bits_as<Unsigned<V>>(rounder<V>())) -
+              (rounder<V>() + constant<V>(127, 1023)),
+          bits_as<V>(bits_as<Unsigned<V>>(a) + one - (biased << fraction_bits<V>)) - 1};
 }
 
 // log(1 + f), which is 2 atanh(f / (2 + f)), plus a small term.

@@ -26,7 +26,7 @@ V moderate_hypot(V a, V b) {
   const V lack = (first > second ? first : second) - root * root +
                  (first > second ? second : first) +
                  (square_error(a) + square_error(b) - square_error(root));
-  const V neighbour = bits_as<V>(bits_as<Mask<V>>(root) + ((lack < 0) | 1));
+  const V neighbour = bits_as<V>(bits_as<Unsigned<V>>(root) + bits_as<Unsigned<V>>((lack < 0) | 1));
   const V gain = (neighbour - root) * (neighbour + root);
   return abs(lack - gain) < 16 * epsilon<V>() * abs(gain) ? neighbour : root;
 }

@@ -47,6 +47,10 @@ inline constexpr int width = vector_bytes / sizeof(T);
 template <class V>
 using Mask = decltype(V{} < V{});
 
+// The bits of each lane, as a number that may wrap.
+template <class V>
+using Unsigned = Vector<std::make_unsigned_t<Lane<Mask<V>>>>;
+
 template <class V>
 inline constexpr bool is_single = sizeof(Lane<V>) == 4;
 
