@@ -22,6 +22,7 @@ FUNCTION T minimum_T(T a, T b) { return b != b || a <= b ? a : b; }
 FUNCTION T maximum_T(T a, T b) { return b != b || a >= b ? a : b; }
 
 //@ minimum: i8 scalar
+// These two avoid `? :`, for the reason that `select` gives.
 FUNCTION T minimum_T(T a, T b) { return select_T(a <= b, a, b); }
 
 //@ maximum: i8 scalar

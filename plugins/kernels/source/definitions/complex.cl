@@ -78,9 +78,9 @@ FUNCTION T plain_quotient_T(T a, T b) {
 //@ plain_quotient: c32
 // Without f64, pairs of f32 keep as many digits, wherever their products cannot leave the range.
 FUNCTION T plain_quotient_T(T a, T b) {
-  const T below = wide_dot_R(b.re, b.re, b.im, b.im);
-  const T quotient = complex_R(wide_quotient_T(wide_dot_R(a.re, b.re, a.im, b.im), below),
-                               wide_quotient_T(wide_dot_R(a.im, b.re, -a.re, b.im), below));
+  const Pair_R below = pair_dot_R(b.re, b.re, b.im, b.im);
+  const T quotient = complex_R(quotient_of_pairs_R(pair_dot_R(a.re, b.re, a.im, b.im), below),
+                               quotient_of_pairs_R(pair_dot_R(a.im, b.re, -a.re, b.im), below));
   return choose_T(is_moderate_T(a) && is_moderate_T(b), quotient, scaled_quotient_T(a, b));
 }
 
@@ -91,22 +91,6 @@ FUNCTION T plain_quotient_T(T a, T b) { return scaled_quotient_T(a, b); }
 FUNCTION S is_moderate_T(T a) {
   const R re = fabs(a.re), im = fabs(a.im);
   return (re == 0.0 || (re > 0x1.0p-24 && re < 0x1.0p24)) && (im == 0.0 || (im > 0x1.0p-24 && im < 0x1.0p24));
-}
-
-//@ wide_dot: f32
-// a b + c d. The first part is rounded, and the second is what was rounded off.
-FUNCTION C wide_dot_T(T a, T b, T c, T d) {
-  const T left = a * b, right = c * d, sum = left + right, taken = sum - left;
-  const T lost = (left - (sum - taken)) + (right - taken) + (fma(a, b, -left) + fma(c, d, -right));
-  const T rounded = lost == 0.0 ? sum : sum + lost;
-  return complex_T(rounded, lost - (rounded - sum));
-}
-
-//@ wide_quotient: c32
-// The quotient of two results of wide_dot.
-FUNCTION R wide_quotient_T(T a, T b) {
-  const R rough = a.re / b.re, left = fma(-rough, b.re, a.re) + (a.im - rough * b.im);
-  return left == 0.0 ? rough : rough + left / b.re;
 }
 
 //@ scaled_quotient: complex

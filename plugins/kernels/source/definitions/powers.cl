@@ -25,6 +25,21 @@ FUNCTION Pair_T pair_product_T(Pair_T a, Pair_T b) {
   return pair_T(head, fma(a.head, b.tail, fma(a.tail, b.head, fma(a.head, b.head, -head))));
 }
 
+//@ pair_dot: real
+// a b + c d, whichever is larger. A zero keeps its sign.
+FUNCTION Pair_T pair_dot_T(T a, T b, T c, T d) {
+  const T left = a * b, right = c * d, sum = left + right, taken = sum - left;
+  const T lost = (left - (sum - taken)) + (right - taken) + (fma(a, b, -left) + fma(c, d, -right));
+  const T head = lost == 0.0 ? sum : sum + lost;
+  return pair_T(head, lost - (head - sum));
+}
+
+//@ quotient_of_pairs: real
+FUNCTION T quotient_of_pairs_T(Pair_T a, Pair_T b) {
+  const T rough = a.head / b.head, left = fma(-rough, b.head, a.head) + (a.tail - rough * b.tail);
+  return left == 0.0 ? rough : rough + left / b.head;
+}
+
 //@ Bits: real
 typedef union { T value; S bits; } Bits_T;
 
