@@ -13,6 +13,9 @@ namespace {
 cl_device_id device_at(std::uint32_t index) {
   const std::vector<cl_device_id> devices = usable_devices();
   if (index >= devices.size()) throw Error(ErrorCode::invalid, "no device ", index);
+  if (const ap_device_info info = info_of(devices[index]); info.problem[0] != '\0') {
+    throw Error(ErrorCode::unsupported, std::string_view(info.problem));
+  }
   return devices[index];
 }
 

@@ -121,12 +121,6 @@ std::vector<cl_device_id> usable_devices() {
   if (devices.empty()) {
     throw Error(ErrorCode::unsupported, "no OpenCL platform has a device with all of OpenCL 1.2");
   }
-  std::erase_if(devices, is_faulty);
-  if (devices.empty()) {
-    throw Error(ErrorCode::unsupported,
-                "the only OpenCL driver is Mesa 22's rusticl, which gives wrong results; "
-                "install a newer Mesa, or the device maker's own driver");
-  }
   return devices;
 }
 
@@ -146,6 +140,12 @@ ap_device_info info_of(cl_device_id device) {
   info.max_operands = kernels::max_operands;
   info.max_scalars = kernels::max_scalars;
   add_properties(device, info);
+  if (is_faulty(device)) {
+    sdk::copy_text(
+        "Mesa 22's rusticl gives wrong results; install a newer Mesa, or the device maker's own "
+        "driver",
+        info.problem);
+  }
   return info;
 }
 
