@@ -183,6 +183,11 @@ void survey_real(Survey& survey, sdk::Elementwise operation) {
       survey.exact(0, 1);
       survey.within(up_to_zero, 0, 1);
       survey.within(to_zero, 1, 2);
+      // Some libraries flush a subnormal result to zero.
+      for (int above = 4; above < survey.digits(); ++above) {
+        const double tiny = std::ldexp(1.0, survey.least_exponent() + above);
+        survey.within({std::log(tiny)}, tiny / 2, tiny * 2);
+      }
       return survey.within(survey.recede(-1), 0, 1);
     case expm1:
       survey.exact(0, 0);
