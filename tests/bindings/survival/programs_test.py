@@ -24,9 +24,10 @@ end
 
 
 class Scripts(OctaveCase):
-    def start(self, file):
+    def start(self, file, **options):
         variables = os.environ | {"PROGRAM_TO_START": str(self.folder / file)}
-        return subprocess.check_output([*OCTAVE, START], env=variables, text=True).strip()
+        output = subprocess.check_output([*OCTAVE, START], env=variables, text=True, **options)
+        return output.strip()
 
     def test_a_script_keeps_its_functions_at_its_end_however_it_is_started(self):
         (self.folder / "program.m").write_text(SCRIPT)
@@ -46,6 +47,12 @@ class Scripts(OctaveCase):
         for name, encoding in [("marked.m", "utf-8-sig"), ("my script.m", "utf-8")]:
             (self.folder / name).write_bytes(text.encode(encoding))
             self.assertEqual(self.start(name), "94")
+
+    def test_a_script_in_utf16_is_refused_with_the_cause(self):
+        (self.folder / "wide.m").write_bytes(SCRIPT.encode("utf-16"))
+        with self.assertRaises(subprocess.CalledProcessError) as refusal:
+            self.start("wide.m", stderr=subprocess.STDOUT)
+        self.assertRegex(refusal.exception.output, "wide.m: .*UTF-16.*save it as UTF-8")
 
     def test_a_function_file_is_called(self):
         (self.folder / "main.m").write_text("% About it.\nfunction main()\n disp(5)\nend\n")
