@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,7 @@ class AP_EXPORT Trace {
   struct Variable {
     std::size_t number;
     ElementType type;
+    std::optional<std::size_t> is_kept_complex = {};  // the number of a logical that goes with it
   };
 
   Trace(const Runtime& runtime, const Shape& shape);

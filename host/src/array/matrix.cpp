@@ -32,7 +32,7 @@ Array triangle(const Array& values, Array (*comparison)(const Array&, const Arra
 Array diag(const Array& x, std::int64_t diagonal) {
   require_matrix("diag", x);
   const Settled settled(x);
-  if (x.shape() == Shape{0, 0}) return x;
+  if (x.shape() == Shape{0, 0}) return unchanged(x);
   const Extent right = diagonal > 0 ? static_cast<Extent>(diagonal) : 0;
   const Extent down = diagonal < 0 ? 0 - static_cast<Extent>(diagonal) : 0;
   if (x.extent(0) == 1 || x.extent(1) == 1) {

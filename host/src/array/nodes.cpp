@@ -140,7 +140,7 @@ std::optional<double> known_value(const Array& x) {
 }
 
 Array unchanged(const Array& x) {
-  if (!is_complex(x) || node_of(x).may_narrow) return x;
+  if (!is_complex(x) || (node_of(x).may_narrow && !node_of(x).may_be_kept_complex())) return x;
   return view(x, x.shape(), graph::Strided::contiguous(x.count()));
 }
 

@@ -33,7 +33,7 @@ Array order_by(std::span<const Array> keys, const Folding& lines, Direction dire
 // `x` has been narrowed.
 Array sorted(const Folding& lines, Direction direction) {
   const Array& x = lines.input();
-  if (lines.length() <= 1 || x.count() == 0) return x;
+  if (lines.length() <= 1 || x.count() == 0) return unchanged(x);
   if (is_complex(x)) return lines.pick(x, order_by(ordering_keys(x), lines, direction));
   return sort_lines(x, lines.extents(), mode_of(direction));
 }
@@ -78,7 +78,7 @@ Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
   const Settled settled(x);
   narrow(x);
   const Folding lines(x, axis);
-  if (lines.length() <= 1 || x.count() == 0) return {x, filled(x, f64, 1, x.shape())};
+  if (lines.length() <= 1 || x.count() == 0) return {unchanged(x), filled(x, f64, 1, x.shape())};
   const Array order = order_by(ordering_keys(x), lines, direction);
   return {lines.pick(x, order), convert(order, f64) + 1};
 }
@@ -125,7 +125,7 @@ Array median(const Array& x, const Axes& axes, Nans nans) {
 Mode mode(const Array& x, const Axes& axes) {
   const Settled settled(x);
   const Folding lines = lines_of_statistic("mode", x, axes);
-  if (lines.length() == 1) return {x, filled(x, f64, 1, x.shape())};
+  if (lines.length() == 1) return {unchanged(x), filled(x, f64, 1, x.shape())};
   const Array ordered = sorted(lines, Direction::ascending);
   const Array index = lines.indices();
   const Array zero = filled(x, i64, 0);

@@ -75,8 +75,9 @@ Array gradient(const Array& x, Axis axis, double spacing) {
   const Extent length = x.extent(axis);
   if (length < 2) return filled(x, x.part_type(), 0, x.shape());
   const auto slope = [&](Extent first, Extent gap, Extent count) {
-    return (part_along(x, axis, first + gap, count) - part_along(x, axis, first, count)) /
-           (static_cast<double>(gap) * spacing);
+    const Array rise = part_along(x, axis, first + gap, count) - part_along(x, axis, first, count);
+    if (spacing == 0) narrow(rise);  // or a zero imaginary part would become NaN
+    return rise / (static_cast<double>(gap) * spacing);
   };
   return concatenate(std::array{slope(0, 1, 1), slope(0, 2, length - 2), slope(length - 2, 1, 1)},
                      axis);

@@ -34,8 +34,8 @@ struct Trace::State {
     return line_of(value);
   }
 
-  Array symbol(Line line, ElementType type) const {
-    return hold(runtime, record_symbol(graph_of(runtime), type, line));
+  Array symbol(Line line, ElementType type, graph::Node* is_kept_complex = nullptr) const {
+    return hold(runtime, record_symbol(graph_of(runtime), type, line, is_kept_complex));
   }
 
   void admit(const Array& x) const {
@@ -108,7 +108,9 @@ Array Trace::element_at(const Array& table, std::span<const Array> subscripts) {
 
 Array Trace::statement(const Array& value) {
   if (node_of(value).kind == graph::Kind::constant && value.count() == 1) return value;
-  Array result = state_->symbol(state_->line_of(value), arrayport::type_of(value));
+  Array result =
+      state_->symbol(state_->line_of(value), arrayport::type_of(value),
+                     node_of(value).may_be_kept_complex() ? node_of(value).input[0] : nullptr);
   node_of(result).never_negative = node_of(value).never_negative;
   node_of(result).may_narrow = node_of(value).may_narrow;
   return result;
@@ -144,12 +146,18 @@ Array Trace::draw(Distribution distribution, ElementType type) {
   return statement(select(bits > word(INT64_MAX), -size, size));
 }
 
-Trace::Variable Trace::variable(ElementType type) { return {state_->script.variable(type), type}; }
+Trace::Variable Trace::variable(ElementType type) {
+  Variable made{state_->script.variable(type), type};
+  if (is_complex(type)) made.is_kept_complex = state_->script.variable(logical);
+  return made;
+}
 
 // A copy, which later writes leave alone.
 Array Trace::read(Variable variable) {
-  return state_->symbol(state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number}),
-                        variable.type);
+  const Line copy = state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number});
+  if (!variable.is_kept_complex) return state_->symbol(copy, variable.type);
+  const Array is_kept = read({*variable.is_kept_complex, logical});
+  return state_->symbol(copy, variable.type, &node_of(is_kept));
 }
 
 void Trace::write(Variable variable, const Array& value) {
@@ -157,6 +165,9 @@ void Trace::write(Variable variable, const Array& value) {
     reject_types("trace", variable.type, arrayport::type_of(value));
   state_->script.add(AP_OP_ASSIGN, variable.type,
                      {variable.number, state_->line_of(convert(value, variable.type))});
+  if (variable.is_kept_complex) {
+    write({*variable.is_kept_complex, logical}, rules::is_kept_complex(value));
+  }
 }
 
 void Trace::begin_if(const Array& condition) {

@@ -105,6 +105,9 @@ struct Node : boost::intrusive::list_base_hook<> {
   Extent count() const { return shape.count(); }
   std::uint64_t bytes() const { return count() * size_of(type); }
   bool is_stored() const { return kind == Kind::stored || planned; }
+  // A complex symbol that is read from a variable has one input, a logical. Where that is true the
+  // value does not narrow, as `complex(1, 0)` does not.
+  bool may_be_kept_complex() const { return kind == Kind::symbol && input_count > 0; }
   bool is_view_of_stored() const { return kind == Kind::view && !refuted && input[0]->is_stored(); }
 };
 

@@ -91,8 +91,10 @@ Node* record_position(Graph& graph, const Shape& shape) {
   return finish(graph, start(graph, Kind::position, ElementType::i64, shape));
 }
 
-Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction) {
+Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction,
+                    Node* is_kept_complex) {
   auto node = start(graph, Kind::symbol, type, {});
+  if (is_kept_complex != nullptr) node->input.at(node->input_count++) = is_kept_complex;
   node->scalar = sdk::to_scalar(instruction);
   node->symbolic = true;
   return graph.adopt(std::move(node));

@@ -14,7 +14,8 @@ Node* record_stored(Graph& graph, ElementType type, const Shape& shape,
 Node* record_constant(Graph& graph, ElementType type, const Shape& shape, ap_scalar value);
 // i64, counted from 0.
 Node* record_position(Graph& graph, const Shape& shape);
-Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction);
+Node* record_symbol(Graph& graph, ElementType type, std::uint64_t instruction,
+                    Node* is_kept_complex = nullptr);
 // Reserves its counters now, so that it does not matter when it is computed.
 Node* record_draw(Graph& graph, unsigned opcode, ElementType type, const Shape& shape);
 

@@ -59,6 +59,16 @@ function r = complex_values_that_are_real(D)
        max([H, -H] - 2i * ([H, -H] == H(1)) + 2i * ([H, -H] == -H(1)))};
 end
 
+function r = operations_that_do_nothing_narrow_as_octaves_do(D)
+  z = D(complex([1 2; 3 4], 0));
+  erased = z;
+  erased(:, []) = [];
+  [sorted, ~] = sort(z, 3);
+  r = cellfun(@isreal, {z, +z, full(z), sort(z, 3), sorted, erased, cat(3, z), horzcat(z), vertcat(z), [z; []], ...
+                        z(:, :), double(z), reshape(z, 2, 2), sum(z, 3), circshift(z, 0), triu(z, -1), ...
+                        mode(D(complex([1 2], 0)), 1), gradient(z, 0)});
+end
+
 function r = functions_stay_in_their_range(D)
   x = D(single(pi / 2) + (-4000:4000) * eps(single(1)));
   r = {nnz(sin(x) > 1), isreal(asin(sin(x))), nnz(tanh(10 * x) > 1), nnz(erf(3 * x) > 1)};

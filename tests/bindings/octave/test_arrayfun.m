@@ -1,7 +1,8 @@
 function test_arrayfun()
   run_each(@compiled_functions_equal_octaves, @a_loop_is_one_launch, @inputs_broadcast, @captured_gpuarrays_stay, ...
            @draws_differ_by_element, @a_fallback_names_the_construct_and_its_line, ...
-           @an_element_that_leaves_the_reals_falls_back, @errors_are_octaves, @a_loop_counts_as_its_range_does);
+           @an_element_that_leaves_the_reals_falls_back, @errors_are_octaves, @a_loop_counts_as_its_range_does, ...
+           @complex_stays_complex_over_a_branch);
 end
 
 function compiled_functions_equal_octaves()
@@ -187,6 +188,38 @@ function half = half_of_last(n)
   for k = 1:n
     half = k / 2;
   end
+end
+
+function y = after_a_branch(v, f)
+  z = complex(v, -0);
+  if v < -2
+    z = v + 0i * v;
+  elseif v > 2
+    z = complex(-v, 0);
+  end
+  for k = 1:abs(v)
+    copy = z;
+    z = copy;
+  end
+  y = f(z);
+end
+
+function y = of_two_classes(v)
+  if v > 0
+    v = single(v);
+  end
+  y = complex(v, single(0)) < 0;
+end
+
+function complex_stays_complex_over_a_branch()
+  x = [-4 -3 -1 1 3];
+  trials = {};
+  for f = {@isreal, @(z) z < 0, @(z) max(z, 0.5), @sqrt, @(z) z ^ 0.5, @(z) isreal(+z), @(z) isreal(double(z)), ...
+           @(z) isreal(z.'), @(z) isreal(z + 0), @(z) isreal(z(1))}
+    trials{end + 1} = trial(16, @(D, f, x) arrayfun(@(v) after_a_branch(v, f), D(x)), f{1}, x);
+  end
+  check_trials(trials);
+  assert(gather(arrayfun(@of_two_classes, gpuArray(x))), arrayfun(@of_two_classes, x));
 end
 
 function inputs_broadcast()

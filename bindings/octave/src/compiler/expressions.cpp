@@ -223,7 +223,8 @@ octave_value Frame::element_of(const octave_value& table, const octave_value_lis
     for (octave_idx_type k = 0; k < subscripts.length(); ++k) {
       if (!subscripts(k).is_magic_colon()) trace_.give_up_if(to_number(subscripts(k)) != 1);
     }
-    return table;
+    return for_each_class(
+        table, [](const octave_value_list& one) { return wrap(as_result(to_number(one(0)))); })(0);
   }
   std::vector<Array> numbers;
   for (octave_idx_type k = 0; k < subscripts.length(); ++k)

@@ -26,6 +26,14 @@ const MixedNumber* as_mixed(const octave_value& value) {
   return dynamic_cast<const MixedNumber*>(&value.get_rep());
 }
 
+// `select` narrows, so an element gives up where it would make a real of `complex(1, 0)`.
+Array either(const Array& condition, const Array& a, const Array& b) {
+  Array chosen = select(condition, a, b);
+  if (!is_complex(Trace::type_of(chosen))) return chosen;
+  const Array was_real = select(condition, Trace::is_real(a), Trace::is_real(b));
+  return Trace::unless(Trace::is_real(chosen) != was_real, chosen);
+}
+
 }  // namespace
 
 octave_value merged(const std::vector<Alternative>& alternatives) {
@@ -38,7 +46,7 @@ octave_value merged(const std::vector<Alternative>& alternatives) {
     if (same == by_class.end()) {
       by_class.push_back({applies, value});
     } else {
-      *same = {same->applies | applies, select(applies, value, same->value)};
+      *same = {same->applies | applies, either(applies, value, same->value)};
     }
   }
   if (by_class.size() == 1) return wrap(by_class.front().value);

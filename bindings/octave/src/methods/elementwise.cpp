@@ -204,7 +204,7 @@ void install_elementwise() {
                                           {"bitshift", shifted_bits},
                                           {"complex", make_complex},
                                           {"eps", spacing_of},
-                                          {"full", [](Call& call) { return call.value(0); }},
+                                          {"full", unary<as_result>},
                                           {"gammaln", unary<lgamma>},
                                           {"hypot", hypot_of_all},
                                           {"ifelse", merged},

@@ -72,6 +72,7 @@ Results joined(Call& call, const char* name, int first, Axis axis) {
     }
     return call_by_name(name, arguments)(0);
   }
+  if (!call.has(first + 1)) return call.array(first);  // Octave does not narrow this one
   // Which empty arrays may be left out differs between the three functions and the brackets.
   return declining(ErrorCode::nonconformant,
                    [&] { return concatenate(call.arrays_from(first), axis); });

@@ -10,11 +10,11 @@ namespace {
 // A zero imaginary part shows in a product only by making NaN of an infinity. That is rare, and
 // testing for it costs less than multiplying in every way.
 Array unless_spoiled(const Array& a, const Array& b, const Array& product) {
-  const auto is_narrowed = [](const Array& x) {
-    return narrows_by_element(x) ? is_real_element(x) : filled(x, ElementType::logical, 0);
+  const auto may_be_real = [](const Array& x) {
+    return narrows_by_element(x) ? imag(x) == 0 : filled(x, ElementType::logical, 0);
   };
   const bool is_square = &node_of(a) == &node_of(b) || !narrows_by_element(b);
-  const Array has_real_factor = is_square ? is_narrowed(a) : is_narrowed(a) | is_narrowed(b);
+  const Array has_real_factor = is_square ? may_be_real(a) : may_be_real(a) | may_be_real(b);
   return guarded_by(isnan(product) & has_real_factor, product);
 }
 
@@ -37,13 +37,22 @@ Array raised(const Array& base, const Array& exponent) {
 
 }  // namespace
 
+Array is_kept_complex(const Array& x) {
+  const graph::Node& node = node_of(x);
+  if (node.may_be_kept_complex()) return hold(x, node.input[0]);
+  return filled(x, ElementType::logical, is_complex(x) && !node.may_narrow ? 1 : 0);
+}
+
 Array is_real_element(const Array& x) {
+  if (node_of(x).may_be_kept_complex()) return (imag(x) == 0) & !is_kept_complex(x);
   return narrows_by_element(x) ? imag(x) == 0
                                : filled(x, ElementType::logical, is_complex(x) ? 0 : 1);
 }
 
 Array without_negative_zero(const Array& x) {
-  return narrows_by_element(x) ? apply(Op::complex, real(x), imag(x) + 0) : x;
+  if (!narrows_by_element(x)) return x;
+  const Array narrowed = apply(Op::complex, real(x), imag(x) + 0);
+  return node_of(x).may_be_kept_complex() ? choose(is_kept_complex(x), x, narrowed) : narrowed;
 }
 
 Array with_real_elements(Op operation, const Array& a, const Array& b, const Array& result) {

@@ -10,6 +10,9 @@ inline bool narrows_by_element(const Array& x) {
   return node_of(x).symbolic && node_of(x).may_narrow;
 }
 
+// A logical that is true where `x` is complex whatever its imaginary part, as `complex(1, 0)` is.
+Array is_kept_complex(const Array& x);
+
 // A logical that is true where Octave has `x` as a real number.
 Array is_real_element(const Array& x);
 
