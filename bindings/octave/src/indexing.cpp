@@ -53,10 +53,7 @@ bool is_array_type(std::string_view name) {
 octave_value GpuValue::subsref(const std::string& type, const Indices& indices) {
   if (type[0] != '(') return gather().subsref(type, indices);  // for Octave's error
   const octave_value_list& subscripts = indices.front();
-  if (subscripts.empty()) {
-    return (sparse_ ? handle_of(*this) : wrap(guarded([&] { return as_result(array()); })))
-        .next_subsref(type, indices);
-  }
+  if (sparse_ && subscripts.empty()) return handle_of(*this).next_subsref(type, indices);
   octave_value result = attempt(
       [&] {
         return sparse_ ? wrap(index(*sparse_, to_subscripts(subscripts)))

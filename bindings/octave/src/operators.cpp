@@ -24,7 +24,7 @@ namespace {
 Array left_divide(const Array& a, const Array& b) { return divide(b, a); }
 
 Array unary_plus(const Array& x) {
-  return x.part_type() == ElementType::logical ? cast(x, ElementType::f64) : as_result(x);
+  return x.part_type() == ElementType::logical ? cast(x, ElementType::f64) : unchanged(x);
 }
 
 struct BinaryOperator {

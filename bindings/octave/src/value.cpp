@@ -135,8 +135,6 @@ octave_value handle_of(const octave_base_value& value) {
   return {const_cast<octave_base_value*>(&value), true};
 }
 
-Array as_result(const Array& x) { return reshape(x, x.shape()); }
-
 Array to_array(const octave_value& value) {
   const GpuValue* gpu = as_gpu(value);
   return gpu != nullptr ? gpu->array() : from_plain(value);

@@ -205,9 +205,6 @@ octave_value handle_of(const octave_base_value& value);
 // value that has no device form.
 Array to_array(const octave_value& value);
 
-// `x` as the result of an operation that does nothing, after which Octave narrows it all the same.
-Array as_result(const Array& x);
-
 // Values that are not gpuArrays pass through these.
 octave_value gather(const octave_value& value);
 octave_value_list gather(const octave_value_list& values);

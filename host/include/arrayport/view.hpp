@@ -8,6 +8,8 @@
 
 namespace arrayport {
 
+// `x` as the result of an operation that does nothing, after which Octave narrows it all the same.
+AP_EXPORT Array unchanged(const Array& x);
 AP_EXPORT Array reshape(const Array& x, const Shape& shape);
 // x(:)
 AP_EXPORT Array flatten(const Array& x);

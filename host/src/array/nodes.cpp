@@ -139,11 +139,6 @@ std::optional<double> known_value(const Array& x) {
   });
 }
 
-Array unchanged(const Array& x) {
-  if (!is_complex(x) || (node_of(x).may_narrow && !node_of(x).may_be_kept_complex())) return x;
-  return view(x, x.shape(), graph::Strided::contiguous(x.count()));
-}
-
 Array kept_complex(Array x) {
   node_of(x).may_narrow = false;
   return x;

@@ -43,8 +43,6 @@ Array positions(const Runtime& runtime, const Shape& shape);
 // The value of a real constant with one element, if `x` is one.
 std::optional<double> known_value(const Array& x);
 
-// `x` as the result of an operation that does nothing, after which Octave narrows it all the same.
-Array unchanged(const Array& x);
 // Marks a new complex array as one that Octave would not narrow.
 Array kept_complex(Array x);
 

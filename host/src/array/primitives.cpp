@@ -6,6 +6,7 @@
 
 #include "array/nodes.hpp"
 #include "array/observe.hpp"
+#include "arrayport/view.hpp"
 #include "device/launch.hpp"
 
 namespace arrayport {

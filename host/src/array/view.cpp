@@ -56,6 +56,16 @@ Array permuted(const Array& x, std::span<const Axis> order) {
 
 }  // namespace
 
+Array unchanged(const Array& values) {
+  return replayable(
+      [](const Array& x) {
+        const graph::Node& node = node_of(x);
+        if (!is_complex(x) || (node.may_narrow && !node.may_be_kept_complex())) return x;
+        return view(x, x.shape(), graph::Strided::contiguous(x.count()));
+      },
+      values);
+}
+
 Array reshape(const Array& x, const Shape& shape) {
   if (shape.count() != x.count()) {
     throw Error(ErrorCode::invalid, "reshape: can't reshape ", x.shape(), " array to ", shape,

@@ -1,4 +1,5 @@
 #include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
 #include "compiler/columns.hpp"
 #include "compiler/frame.hpp"
 #include "compiler/mixed.hpp"
@@ -224,7 +225,7 @@ octave_value Frame::element_of(const octave_value& table, const octave_value_lis
       if (!subscripts(k).is_magic_colon()) trace_.give_up_if(to_number(subscripts(k)) != 1);
     }
     return for_each_class(
-        table, [](const octave_value_list& one) { return wrap(as_result(to_number(one(0)))); })(0);
+        table, [](const octave_value_list& one) { return wrap(unchanged(to_number(one(0)))); })(0);
   }
   std::vector<Array> numbers;
   for (octave_idx_type k = 0; k < subscripts.length(); ++k)

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "arrayport/view.hpp"
 #include "class_name.hpp"
 #include "convert.hpp"
 #include "dispatch.hpp"
@@ -204,7 +205,7 @@ void install_elementwise() {
                                           {"bitshift", shifted_bits},
                                           {"complex", make_complex},
                                           {"eps", spacing_of},
-                                          {"full", unary<as_result>},
+                                          {"full", unary<unchanged>},
                                           {"gammaln", unary<lgamma>},
                                           {"hypot", hypot_of_all},
                                           {"ifelse", merged},

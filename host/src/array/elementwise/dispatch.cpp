@@ -4,6 +4,7 @@
 #include "array/operation.hpp"
 #include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 namespace {

@@ -7,6 +7,7 @@
 #include "array/promotion.hpp"
 #include "array/region.hpp"
 #include "arrayport/index.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 namespace {

@@ -47,7 +47,7 @@ Array erase(const Array& x, std::span<const Subscript> subscripts) {
   }
   const Selection selection = select_from(x, subscripts);
   const auto axis = static_cast<Axis>(chosen - subscripts.begin());
-  if (selection.region[axis].count == 0) return reshape(x, x.shape());
+  if (selection.region[axis].count == 0) return unchanged(x);
   if (const Extent needed = selection.extent_needed(axis); needed > selection.region[axis].extent) {
     throw Error(ErrorCode::out_of_range, subscripts.size() == 1 ? "A(I)" : "A(..,I,..)",
                 " = []: index out of bounds: value ", needed, " out of bound ",

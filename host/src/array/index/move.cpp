@@ -6,6 +6,7 @@
 #include "array/operation.hpp"
 #include "array/region.hpp"
 #include "arrayport/index.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 

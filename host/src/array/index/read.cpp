@@ -27,7 +27,7 @@ Shape shape_of_result(const Array& x, std::span<const Subscript> subscripts,
 }
 
 Array index(const Array& x, std::span<const Subscript> subscripts) {
-  if (subscripts.empty()) return reshape(x, x.shape());
+  if (subscripts.empty()) return unchanged(x);
   if (const auto* mask = subscripts.size() == 1 ? std::get_if<Array>(subscripts.data()) : nullptr;
       mask != nullptr && mask->part_type() == ElementType::logical && mask->count() == x.count()) {
     const Settled settled(x, *mask);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "array/nodes.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 
