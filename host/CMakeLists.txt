@@ -30,7 +30,7 @@ endforeach()
 target_link_libraries(arrayport_graph PRIVATE arrayport::reference)
 target_link_libraries(arrayport_array PRIVATE arrayport::reference)
 
-add_library(arrayport SHARED src/shape.cpp)
+add_library(arrayport SHARED src/shape.cpp src/strided.cpp)
 add_library(arrayport::host ALIAS arrayport)
 target_include_directories(arrayport PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(arrayport

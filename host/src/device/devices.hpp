@@ -8,7 +8,7 @@
 #include "device/context.hpp"
 #include "device/ledger.hpp"
 #include "device/memory.hpp"
-#include "device/plan_cache.hpp"
+#include "device/prepared.hpp"
 #include "loader/registry.hpp"
 
 namespace arrayport::device {
@@ -24,7 +24,7 @@ struct Device {
 
   Context context;
   Memory memory;
-  PlanCache plans;
+  PreparedCache plans;
 };
 
 // The devices that a runtime has opened. All work goes to the selected one, and data follows it.

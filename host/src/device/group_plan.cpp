@@ -60,8 +60,8 @@ std::optional<std::uint64_t> workspace_for(Device& device, const sdk::Routine& r
   std::uint64_t bytes = 0;
   for (const Tile& tile : tiles) {
     if (!seen.insert(tile.sizes).second) continue;
-    const Plan& plan = device.memory.insist(
-        0, [&]() -> const Plan& { return device.plans.find(routine_for(routine, tile)); });
+    const Prepared& plan = device.memory.insist(
+        0, [&]() -> const Prepared& { return device.plans.find(routine_for(routine, tile)); });
     if (plan.handle == nullptr) return std::nullopt;
     bytes = std::max(bytes, plan.workspace_bytes);
   }

@@ -20,14 +20,15 @@ const sdk::Routine* routine_of(const Launch& work) {
   return std::get_if<sdk::Routine>(&work.operation);
 }
 
-const Plan& plan_on(Device& device, const Launch& work) {
-  const auto find = [&](const auto& operation) -> const Plan& {
+const Prepared& plan_on(Device& device, const Launch& work) {
+  const auto find = [&](const auto& operation) -> const Prepared& {
     return device.plans.find(operation);
   };
-  return device.memory.insist(0, [&]() -> const Plan& { return std::visit(find, work.operation); });
+  return device.memory.insist(
+      0, [&]() -> const Prepared& { return std::visit(find, work.operation); });
 }
 
-bool writes_slot(const Launch& work, const Plan& plan, std::size_t slot) {
+bool writes_slot(const Launch& work, const Prepared& plan, std::size_t slot) {
   if (primitive_of(work) != nullptr) return slot == sdk::Primitive::output;
   if (routine_of(work) != nullptr) return routine_of(work)->operand(slot).is_written();
   return is_written(plan.signature.operands.at(slot).role);
@@ -58,7 +59,7 @@ class Pinned {
 };
 
 // Runs the plan once for each point of the axes that the contract has no room for.
-void run_over(Device& device, const Plan& plan, const Launch& work, ap_arguments& arguments,
+void run_over(Device& device, const Prepared& plan, const Launch& work, ap_arguments& arguments,
               std::span<ap_operand> operands, std::size_t rank) {
   if (rank <= AP_MAX_RANK) {
     const auto bytes_of = [&](std::size_t slot) { return work.operands[slot].data->size(); };
@@ -102,14 +103,14 @@ std::uint64_t bytes_on(const Device& device, const Launch& work) {
 }  // namespace
 
 Placement place(Devices& devices, Device& preferred, const Launch& work) {
-  const Plan& plan = plan_on(preferred, work);
+  const Prepared& plan = plan_on(preferred, work);
   if (plan.handle != nullptr) return {preferred, plan};
 
   const char* program = work.reduced_rank > 0 ? "reduce" : "map";
   const bool is_program = std::holds_alternative<ap_program>(work.operation);
   devices.ledger().count_fallback(
       {is_program ? program : *plan.summary, plan.why_declined, 1, bytes_on(preferred, work)});
-  const Plan& substitute = plan_on(devices.cpu(), work);
+  const Prepared& substitute = plan_on(devices.cpu(), work);
   if (substitute.handle == nullptr) throw Error(ErrorCode::unsupported, substitute.why_declined);
   return {devices.cpu(), substitute};
 }

@@ -9,7 +9,7 @@ namespace arrayport::device {
 
 struct Placement {
   Device& device;
-  const Plan& plan;
+  const Prepared& plan;
 };
 
 // The preferred device or, if that declines, the CPU provider as a counted fallback.

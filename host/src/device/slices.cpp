@@ -30,7 +30,7 @@ bool is_too_long(const Launch& work, std::span<const Extent> extents) {
 
 bool is_assigned(const Data* data, Role role) { return role == Role::store && data->is_defined(); }
 
-std::uint64_t bytes_needed(const Plan& plan, const Launch& work) {
+std::uint64_t bytes_needed(const Prepared& plan, const Launch& work) {
   std::uint64_t bytes = plan.workspace_bytes;
   for (auto operand = work.operands.begin(); operand != work.operands.end(); ++operand) {
     const auto is_same = [&](const Operand& other) { return other.data == operand->data; };
@@ -94,7 +94,7 @@ class Slicer {
   }
 
   // Decides which arrays are on the device whole, and returns the bytes left for one slice.
-  std::uint64_t choose_residents(const Plan& plan, std::uint64_t capacity) {
+  std::uint64_t choose_residents(const Prepared& plan, std::uint64_t capacity) {
     const Memory& memory = device_.memory;
     std::uint64_t taken = plan.workspace_bytes;
     for (std::size_t slot = 0; slot < uses_.size(); ++slot) {

@@ -40,7 +40,7 @@ template <class Predicate>
 Nodes held_where(Graph& graph, Predicate predicate) {
   Nodes nodes;
   for (Node& node : graph.held_pending()) {
-    if (!node.refuted && !node.symbolic && predicate(node)) nodes.push_back(&node);
+    if (!node.mispredicted && !node.symbolic && predicate(node)) nodes.push_back(&node);
   }
   return nodes;
 }
@@ -149,7 +149,7 @@ void lose_readers_of_lost(Graph& graph) {
   for (Node* node : lost) {
     auto data = std::make_unique<device::Data>(node->bytes());
     data->lose();
-    node->refuted = false;
+    node->mispredicted = false;
     graph.fill(*node, std::move(data));
   }
 }

@@ -56,7 +56,7 @@ bool is_never_negative(const Node& node) {
     case Kind::position: return true;
     case Kind::draw: return node.opcode == AP_OP_UNIFORM;
     case Kind::apply: return holds_for_application(node);
-    case Kind::join: return holds_for(node.input[0]) && holds_for(node.input[1]);
+    case Kind::concatenate: return holds_for(node.input[0]) && holds_for(node.input[1]);
     default: return holds_for(node.input[0]);
   }
 }
@@ -69,7 +69,7 @@ bool is_never_nan(const Node& node) {
   switch (node.kind) {
     case Kind::stored: return false;
     case Kind::constant: return !std::isnan(constant_or_nan(node));
-    case Kind::fold: return for_all_inputs && node.opcode >= AP_OP_FOLD_MINIMUM;
+    case Kind::reduce: return for_all_inputs && node.opcode >= AP_OP_FOLD_MINIMUM;
     case Kind::apply: break;
     default: return for_all_inputs;
   }

@@ -41,10 +41,10 @@ sdk::Value Fusion::value(Node& node, Kernel::AccessId access) {
     ++known->reads;
     return known->value;
   }
-  if (!node.is_stored() && !node.refuted) {
+  if (!node.is_stored() && !node.mispredicted) {
     const bool is_read_another_way = node.walk == walk_;
     const bool is_by_product = is_whole_ && access == whole_ && node.count() == count_;
-    if (node.kind == Kind::fold || (is_read_another_way && node.cost > cost::cheap) ||
+    if (node.kind == Kind::reduce || (is_read_another_way && node.cost > cost::cheap) ||
         (node.holders > 0 && node.computed_before && !is_by_product)) {
       return require(node);
     }
@@ -80,7 +80,7 @@ sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
   if (node.is_stored()) {
     return kernel_.with_operand(AP_OP_LOAD, node.type, {}, node.data.get(), access);
   }
-  if (node.refuted) return require(node);
+  if (node.mispredicted) return require(node);
   switch (node.kind) {
     case Kind::constant: return kernel_.scalar(node.type, node.scalar);
     case Kind::position: return kernel_.with_operand(AP_OP_INDEX, node.type, {}, nullptr, access);
@@ -88,7 +88,7 @@ sdk::Value Fusion::emit(Node& node, Kernel::AccessId access) {
       throw Error(ErrorCode::unsupported, "it needs a value that differs by element");
     case Kind::draw: return emit_draw(node, access);
     case Kind::view: return emit_view(node, access);
-    case Kind::join: return emit_join(node, access);
+    case Kind::concatenate: return emit_join(node, access);
     case Kind::gather: return gather(*node.input[0], value(*node.input[1], access));
     default: break;
   }
@@ -177,7 +177,7 @@ bool Fusion::is_worth_storing_before_broadcast(const Node& node) const {
 }
 
 sdk::Value Fusion::require(Node& node) {
-  met_refuted_ |= node.refuted;
+  met_refuted_ |= node.mispredicted;
   if (!contains(prerequisites_, &node)) prerequisites_.push_back(&node);
   return 0;
 }

@@ -93,11 +93,11 @@ void Graph::set_recipe(Node& node, std::unique_ptr<Recipe> recipe) {
   free_all(to_free);
 }
 
-void Graph::set_successor(Node& node, Node& successor) {
-  hold(successor);
-  node.successor = &successor;
-  if (!node.guarded) return;
-  node.refuted = true;
+void Graph::set_replacement(Node& node, Node& replacement) {
+  hold(replacement);
+  node.replacement = &replacement;
+  if (!node.speculative) return;
+  node.mispredicted = true;
   Node* to_free = nullptr;
   detach(node, to_free);
   free_all(to_free);
@@ -108,7 +108,7 @@ void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
   node.kind = Kind::stored;
   node.data = std::move(data);
   node.map.reset();
-  node.guarded = node.computed_before = false;
+  node.speculative = node.computed_before = false;
   node.cost = node.depth = node.weight = node.join_depth = 0;
   enter(node);
   Node* to_free = nullptr;
@@ -141,9 +141,9 @@ void Graph::free_all(Node* to_free) noexcept {
     std::unique_ptr<Node> node(std::exchange(to_free, to_free->next_to_free));
     leave(*node);
     detach(*node, to_free);
-    if (node->successor != nullptr) {
-      lose_holder(*node->successor);
-      unreference(*node->successor, to_free);
+    if (node->replacement != nullptr) {
+      lose_holder(*node->replacement);
+      unreference(*node->replacement, to_free);
     }
     node->data.reset();
     if (recycles_nodes && spare_.size() < spare_.capacity()) spare_.push_back(std::move(node));

@@ -30,8 +30,8 @@ class Graph {
   device::Devices devices;
   Flag flag;
   RandomState random;
-  unsigned open_operations = 0;  // how deep the current call is in composed operations
-  bool guessing = true;          // false while a refuted value is made again
+  unsigned open_scopes = 0;  // how deep the current call is in composed operations
+  bool speculates = true;    // false while a mispredicted value is made again
 
   // The element count and the index of recent witnesses, newest first. See witness.hpp.
   static constexpr std::size_t witnesses_kept = 8;
@@ -48,7 +48,7 @@ class Graph {
   void let_go(Node& node) noexcept;
 
   void set_recipe(Node& node, std::unique_ptr<Recipe> recipe);
-  void set_successor(Node& node, Node& successor);
+  void set_replacement(Node& node, Node& replacement);
   // Makes a pending node a stored one.
   void fill(Node& node, std::unique_ptr<device::Data> data) noexcept;
 

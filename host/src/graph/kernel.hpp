@@ -6,7 +6,7 @@
 
 #include "arrayport/sdk/program_builder.hpp"
 #include "device/launch.hpp"
-#include "graph/strided.hpp"
+#include "strided.hpp"
 
 namespace arrayport::graph {
 

@@ -12,22 +12,22 @@
 #include "arrayport/element_type.hpp"
 #include "arrayport/shape.hpp"
 #include "device/data.hpp"
-#include "graph/strided.hpp"
+#include "strided.hpp"
 
 namespace arrayport::graph {
 
 enum class Kind : std::uint8_t {
-  stored,    // `data`, column-major
-  constant,  // `scalar` throughout
-  position,  // each element's own index
-  draw,      // random; `scalar` holds the seed and the first position
-  view,      // input 0, through `map`
-  join,      // input 0 and then input 1, along the middle axis of `map`, which counts along it
-  gather,    // the elements of input 0 at the indices in input 1
-  apply,     // `opcode` on inputs that have its element count, or one element
-  guard,     // input 0, on the guess that input 1 is false everywhere
-  fold,      // `opcode` over the first axis of `map`, which walks input 0
-  symbol,    // in a trace, the value of the instruction whose number `scalar` holds
+  stored,       // `data`, column-major
+  constant,     // `scalar` throughout
+  position,     // each element's own index
+  draw,         // random; `scalar` holds the seed and the first position
+  view,         // input 0, through `map`
+  concatenate,  // input 0 and then input 1, along the middle axis of `map`, which counts along it
+  gather,       // the elements of input 0 at the indices in input 1
+  apply,        // `opcode` on inputs that have its element count, or one element
+  guard,        // input 0, on the guess that input 1 is false everywhere
+  reduce,       // `opcode` over the first axis of `map`, which walks input 0
+  symbol,       // in a trace, the value of the instruction whose number `scalar` holds
 };
 
 struct Node;
@@ -58,8 +58,8 @@ struct Node : boost::intrusive::list_base_hook<> {
   std::uint8_t join_depth =
       0;  // the most pending joins on a way down from it, when it was recorded
 
-  bool guarded = false;         // it rests on a guess that no kernel has checked
-  bool refuted = false;         // it may rest on a wrong guess, so it will never be stored
+  bool speculative = false;     // it rests on a guess that no kernel has checked
+  bool mispredicted = false;    // it may rest on a wrong guess, so it will never be stored
   bool symbolic = false;        // it rests on a symbol, so it means nothing outside its trace
   bool may_narrow;              // complex, but real if every imaginary part is zero
   bool never_negative = false;  // known without computing; NaN is not negative
@@ -98,7 +98,7 @@ struct Node : boost::intrusive::list_base_hook<> {
   std::unique_ptr<const Strided> map;
   std::unique_ptr<device::Data> data;
   std::unique_ptr<Recipe> recipe;
-  Node* successor = nullptr;  // the same value with its true type, which this node holds
+  Node* replacement = nullptr;  // the same value with its true type, which this node holds
   Node* next_to_free = nullptr;
 
   std::span<Node* const> inputs() const { return {input.data(), input_count}; }
@@ -108,7 +108,9 @@ struct Node : boost::intrusive::list_base_hook<> {
   // A complex symbol that is read from a variable has one input, a logical. Where that is true the
   // value does not narrow, as `complex(1, 0)` does not.
   bool may_be_kept_complex() const { return kind == Kind::symbol && input_count > 0; }
-  bool is_view_of_stored() const { return kind == Kind::view && !refuted && input[0]->is_stored(); }
+  bool is_view_of_stored() const {
+    return kind == Kind::view && !mispredicted && input[0]->is_stored();
+  }
 };
 
 using Nodes = boost::container::small_vector<Node*, 8>;

@@ -42,7 +42,7 @@ class Reckoner {
       : memory_(memory), root_(root), prerequisites_(prerequisites) {}
 
   Number element(Node& node, std::int64_t index = 0) {
-    if (node.refuted || ++steps_ > max_steps) return std::nullopt;
+    if (node.mispredicted || ++steps_ > max_steps) return std::nullopt;
     switch (node.kind) {
       case Kind::stored: return read(node, index);
       case Kind::constant: return node.scalar;
@@ -51,9 +51,9 @@ class Reckoner {
       case Kind::symbol: return std::nullopt;
       default: break;
     }
-    if (&node != &root_ && (node.kind == Kind::fold || node.holders > 0)) return require(node);
-    return node.count() == 1 && node.input_count > 0 && node.kind != Kind::fold ? compute(node)
-                                                                                : std::nullopt;
+    if (&node != &root_ && (node.kind == Kind::reduce || node.holders > 0)) return require(node);
+    return node.count() == 1 && node.input_count > 0 && node.kind != Kind::reduce ? compute(node)
+                                                                                  : std::nullopt;
   }
 
  private:

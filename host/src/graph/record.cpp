@@ -37,20 +37,20 @@ void take_estimates_from_inputs(Node& node) {
   node.cost = cost_of(node);
   node.weight = is_leaf ? 0 : 1;
   for (Node* input : node.inputs()) {
-    node.guarded |= input->guarded;
-    node.refuted |= input->refuted;
+    node.speculative |= input->speculative;
+    node.mispredicted |= input->mispredicted;
     node.symbolic |= input->symbolic;
     node.depth = std::max(node.depth, input->depth + 1);
     node.join_depth = std::max(node.join_depth, input->join_depth);
     if (!std::exchange(input->claimed, true)) node.weight += input->weight;
     // A fold and a gathered array are stored before they are read.
     const bool is_read_stored =
-        input->kind == Kind::fold || (node.kind == Kind::gather && input == node.input[0]);
+        input->kind == Kind::reduce || (node.kind == Kind::gather && input == node.input[0]);
     if (is_read_stored) continue;
-    node.cost = node.kind == Kind::join ? std::max(node.cost, input->cost)
-                                        : std::min(node.cost + input->cost, cost::most);
+    node.cost = node.kind == Kind::concatenate ? std::max(node.cost, input->cost)
+                                               : std::min(node.cost + input->cost, cost::most);
   }
-  if (node.kind == Kind::join) ++node.join_depth;
+  if (node.kind == Kind::concatenate) ++node.join_depth;
 }
 
 std::unique_ptr<Node> start(Graph& graph, Kind kind, ElementType type, const Shape& shape,
@@ -117,7 +117,7 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map) {
     return record_constant(graph, source.type, shape, source.scalar);
   }
   Node* base = &source;
-  if (source.kind == Kind::view && !source.refuted && shape.count() > 0) {
+  if (source.kind == Kind::view && !source.mispredicted && shape.count() > 0) {
     if (auto merged = compose(map, *source.map)) {
       map = std::move(*merged);
       base = source.input[0];
@@ -135,10 +135,10 @@ Node* record_gather(Graph& graph, Node& source, Node& indices) {
   return finish(graph, start(graph, Kind::gather, source.type, indices.shape, {&source, &indices}));
 }
 
-Node* record_join(Graph& graph, Node& first, Node& second, Axis axis) {
+Node* record_concatenate(Graph& graph, Node& first, Node& second, Axis axis) {
   const Shape shape = first.shape.with_extent(axis, first.shape[axis] + second.shape[axis]);
   const Extent inner = sdk::element_count(shape.extents().first(axis));
-  auto node = start(graph, Kind::join, first.type, shape, {&first, &second});
+  auto node = start(graph, Kind::concatenate, first.type, shape, {&first, &second});
   node->map = std::make_unique<const Strided>(
       Strided{{inner, shape[axis], shape.count() / inner / shape[axis]}, {0, {0, 1, 0}}});
   return finish(graph, std::move(node));
@@ -153,12 +153,12 @@ Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape&
 
 Node* record_guard(Graph& graph, Node& value, Node& failure) {
   auto node = start(graph, Kind::guard, value.type, value.shape, {&value, &failure});
-  node->guarded = true;
+  node->speculative = true;
   return finish(graph, std::move(node));
 }
 
-Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
-                  FoldExtents extents) {
+Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
+                    ReducedExtents extents) {
   const auto inner = static_cast<std::int64_t>(extents.inner);
   Strided walk{{extents.reduced}, {0, {inner}}};
   // Not by add_axis, which could merge a kept axis into the reduced one.
@@ -169,7 +169,7 @@ Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape
     walk.extents.push_back(extent);
     walk.access.strides.push_back(stride);
   }
-  auto node = start(graph, Kind::fold, input.type, shape, {&input});
+  auto node = start(graph, Kind::reduce, input.type, shape, {&input});
   node->opcode = static_cast<std::uint16_t>(opcode);
   node->map = std::make_unique<const Strided>(std::move(walk));
   return finish(graph, std::move(node));

@@ -24,19 +24,19 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map);
 Node* record_gather(Graph& graph, Node& source, Node& indices);
 
 // `first` and `second` have one type, and neither is empty.
-Node* record_join(Graph& graph, Node& first, Node& second, Axis axis);
+Node* record_concatenate(Graph& graph, Node& first, Node& second, Axis axis);
 
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
                    std::initializer_list<Node*> inputs);
 Node* record_guard(Graph& graph, Node& value, Node& failure);
 
 // An input seen as inner x reduced x outer, of which the middle, at least 1 long, is folded.
-struct FoldExtents {
+struct ReducedExtents {
   Extent inner;
   Extent reduced;
   Extent outer;
 };
-Node* record_fold(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
-                  FoldExtents extents);
+Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
+                    ReducedExtents extents);
 
 }  // namespace arrayport::graph

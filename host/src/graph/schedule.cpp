@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::size_t max_roots = 8;
 
-bool is_done(const Node* node) { return node->is_stored() || node->refuted; }
+bool is_done(const Node* node) { return node->is_stored() || node->mispredicted; }
 
 bool can_share_a_kernel(const Node& a, const Node& b) {
-  if (a.kind != Kind::fold && b.kind != Kind::fold) return a.shape == b.shape;
+  if (a.kind != Kind::reduce && b.kind != Kind::reduce) return a.shape == b.shape;
   return a.kind == b.kind && a.map->extents == b.map->extents && a.map->access == b.map->access;
 }
 
@@ -77,7 +77,7 @@ class Scheduler {
       Nodes needed;
       {
         Cover cover(graph_, {walk, 0, cuts == Cuts::allowed}, compose);
-        if (cover.met_refuted()) throw Error(ErrorCode::failed, "a settled value was refuted");
+        if (cover.met_refuted()) throw Error(ErrorCode::failed, "a settled value was mispredicted");
         needed = cover.prerequisites();
         if (needed.empty()) {
           const Fusion* too_large = cover.too_large();
@@ -110,7 +110,7 @@ class Scheduler {
   // `store` does not carry its frame.
   [[gnu::noinline]] Nodes try_to_store(const Nodes& roots) {
     const Node& first = *roots.front();
-    const bool folds = first.kind == Kind::fold;
+    const bool folds = first.kind == Kind::reduce;
     const Strided all = Strided::contiguous(first.count());
     const Space space{folds ? *first.map : all, folds ? 1U : 0U};
     Outputs outputs;
@@ -120,8 +120,8 @@ class Scheduler {
       boost::container::small_vector<sdk::Value, max_roots> values;
       for (Node* root : roots) {
         values.push_back(folds ? fusion.input(*root->input[0]) : fusion.root(*root));
-        root->refuted = fusion.met_refuted();
-        if (root->refuted) return;
+        root->mispredicted = fusion.met_refuted();
+        if (root->mispredicted) return;
       }
       Kernel& kernel = fusion.kernel();
       const auto access = folds ? kernel.part_of(in_order(space.walk.extents, 1)) : fusion.whole();
@@ -171,8 +171,8 @@ class Scheduler {
     const Kept kept(graph_, std::move(outputs.nodes));
     for (std::size_t k = 0; k < kept.nodes().size(); ++k) {
       Node& node = *kept.nodes()[k];
-      if (raised && node.guarded) {
-        node.refuted = true;
+      if (raised && node.speculative) {
+        node.mispredicted = true;
       } else {
         graph_.fill(node, std::move(outputs.data[k]));
       }

@@ -8,14 +8,14 @@
 
 namespace arrayport::graph {
 
-// Leaves each node stored, in a buffer of its own, or refuted.
+// Leaves each node stored, in a buffer of its own, or mispredicted.
 void store(Graph& graph, Nodes nodes);
 
 // Whether a write may take several launches, and so be left half done by a fault.
 enum class Cuts : std::uint8_t { allowed, forbidden };
 
 // Writes the elements of `value`, or its one element, to the positions of `region` in `target`.
-// `value` is not guarded, and does not read `target`.
+// `value` is not speculative, and does not read `target`.
 void write(Graph& graph, device::Data& target, const Strided& region, Node& value,
            Cuts cuts = Cuts::allowed);
 

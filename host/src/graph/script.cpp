@@ -82,7 +82,7 @@ Script::Line Script::emit(Node& node) {
       break;
     default: break;
   }
-  if (node.symbolic || node.guarded)
+  if (node.symbolic || node.speculative)
     throw Error(ErrorCode::unsupported, "it works on a whole array");
   return input(node);
 }

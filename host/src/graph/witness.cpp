@@ -18,8 +18,8 @@ class Sampler {
   std::optional<ap_scalar> element(Node& node, std::int64_t index) {
     if (node.count() == 1) index = 0;
     if (node.sample && node.sample->index == index) return node.sample->element;
-    if (node.kind == Kind::fold && !node.refuted) store(graph_, {&node});
-    if (node.refuted || --steps_left_ < 0) return std::nullopt;
+    if (node.kind == Kind::reduce && !node.mispredicted) store(graph_, {&node});
+    if (node.mispredicted || --steps_left_ < 0) return std::nullopt;
     const std::optional<ap_scalar> found = compute(node, index);
     if (found) node.sample = {index, *found};
     return found;
@@ -35,7 +35,7 @@ class Sampler {
         return node.type == ElementType::f32 ? drawn<float>(node, index)
                                              : drawn<double>(node, index);
       case Kind::view: return element(*node.input[0], position_in(*node.map, index));
-      case Kind::join: return joined(node, index);
+      case Kind::concatenate: return joined(node, index);
       case Kind::gather: return gathered(node, index);
       case Kind::guard: return element(*node.input[0], index);
       case Kind::apply: return applied(node, index);

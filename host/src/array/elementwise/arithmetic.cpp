@@ -1,9 +1,9 @@
 // + - .* ./ and .^
 #include <cmath>
 
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/observe.hpp"
-#include "array/promotion.hpp"
 
 namespace arrayport::rules {
 namespace {

@@ -1,10 +1,10 @@
 // Comparisons, which are exact across types, and truth values.
 #include <numbers>
 
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
 #include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/observe.hpp"
-#include "array/promotion.hpp"
 
 namespace arrayport::rules {
 namespace {

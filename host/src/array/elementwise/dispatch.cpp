@@ -1,8 +1,8 @@
 // The public elementwise functions: each finds its rule and records it.
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
 #include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/operation.hpp"
-#include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 
@@ -110,7 +110,7 @@ Array cast(const Array& x, ElementType type) {
       [type](const Array& from) {
         if (type == ElementType::logical) return rules::truth(from);
         if (is_complex(type)) {
-          const Array fresh = view(from, from.shape(), graph::Strided::contiguous(from.count()));
+          const Array fresh = view(from, from.shape(), Strided::contiguous(from.count()));
           return kept_complex(convert(fresh, type));
         }
         if (is_floating(type)) return unchanged(with_precision(from, type));

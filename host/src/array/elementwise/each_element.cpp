@@ -1,7 +1,7 @@
 #include "array/elementwise/each_element.hpp"
 
+#include "array/core/observe.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/observe.hpp"
 #include "arrayport/elementwise.hpp"
 
 namespace arrayport::rules {

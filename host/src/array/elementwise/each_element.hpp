@@ -2,7 +2,7 @@
 // part is zero. These give the rules for the elements at which that changes a result.
 #pragma once
 
-#include "array/nodes.hpp"
+#include "array/core/nodes.hpp"
 
 namespace arrayport::rules {
 

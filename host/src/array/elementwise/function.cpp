@@ -1,10 +1,10 @@
 // Functions of one argument, and where they leave the reals.
 #include <numbers>
 
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
 #include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/observe.hpp"
-#include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 
 namespace arrayport::rules {
@@ -38,7 +38,7 @@ bool stays_real(Domain domain, const Array& x) {
 
 Array of_real(Op operation, const Array& x) {
   // While `x` is a guess, even these need a node, to be made again if it turns out complex.
-  if (!node_of(x).guarded && (operation == Op::real || operation == Op::conj)) return x;
+  if (!node_of(x).speculative && (operation == Op::real || operation == Op::conj)) return x;
   Array inside = apply(operation, x);
   const Domain domain = info(operation).domain;
   if (stays_real(domain, x)) return inside;

@@ -1,7 +1,7 @@
 // Named functions of two arguments.
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
 #include "array/elementwise/rules.hpp"
-#include "array/observe.hpp"
-#include "array/promotion.hpp"
 
 namespace arrayport::rules {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "array/nodes.hpp"
+#include "array/core/nodes.hpp"
 
 namespace arrayport::rules {
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <variant>
 
+#include "array/core/scope.hpp"
 #include "array/exchange/dlpack_type.hpp"
-#include "array/operation.hpp"
 #include "arrayport/dlpack.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "device/host_memory.hpp"
@@ -22,7 +22,7 @@ class Pin {
   Pin(const Pin&) = delete;
   Pin& operator=(const Pin&) = delete;
   ~Pin() {
-    const Operation operation(graph_of(stored_));
+    const Scope scope(graph_of(stored_));
     buffer_.reset();
   }
 
@@ -35,14 +35,14 @@ class Pin {
 
 struct Export {
   DLManagedTensor managed{};
-  graph::Strides shape;
-  graph::Strides strides;
+  Strides shape;
+  Strides strides;
   std::optional<Pin> pin;
   std::shared_ptr<std::byte> copy;
 };
 
-graph::Strides packed_strides(const Shape& shape) {
-  graph::Strides strides(shape.rank(), 1);
+Strides packed_strides(const Shape& shape) {
+  Strides strides(shape.rank(), 1);
   for (Axis axis = 1; axis < shape.rank() && shape.count() > 0; ++axis) {
     strides[axis] = strides[axis - 1] * static_cast<std::int64_t>(shape[axis - 1]);
   }
@@ -50,12 +50,12 @@ graph::Strides packed_strides(const Shape& shape) {
 }
 
 // Where the elements of a computed array lie in what it views, if strides can say so.
-std::optional<graph::Access> access_through_view(const Array& x) {
+std::optional<Access> access_through_view(const Array& x) {
   const graph::Node& node = node_of(x);
   if (!node.is_view_of_stored()) return std::nullopt;
-  const graph::Extents extents(x.shape().extents().begin(), x.shape().extents().end());
-  const auto composed = graph::compose(extents, {0, packed_strides(x.shape())}, *node.map);
-  const auto* access = std::get_if<graph::Access>(&composed);
+  const Extents extents(x.shape().extents().begin(), x.shape().extents().end());
+  const auto composed = compose(extents, {0, packed_strides(x.shape())}, *node.map);
+  const auto* access = std::get_if<Access>(&composed);
   if (access == nullptr) return std::nullopt;
   for (const std::int64_t stride : access->strides) {
     if (stride < 0) return std::nullopt;  // which some consumers cannot take
@@ -77,7 +77,7 @@ const std::byte* share(const Array& x, Export& result) {
   if (addresses == nullptr || x.count() == 0) return nullptr;
 
   compute(x);
-  const std::optional<graph::Access> access = access_through_view(x);
+  const std::optional<Access> access = access_through_view(x);
   if (!access) graph::store(graph_of(x), {&node_of(x)});
   const Array stored = access ? hold(x, node_of(x).input[0]) : x;
   if (!node_of(stored).data->is_on(home.memory)) return nullptr;
@@ -94,7 +94,7 @@ void delete_export(DLManagedTensor* tensor) {
 }  // namespace
 
 DLManagedTensor* to_dlpack(const Array& x) {
-  const Operation operation(graph_of(x));
+  const Scope scope(graph_of(x));
   const ElementType type = x.type();
   auto result = std::make_unique<Export>();
   result->shape.assign(x.shape().extents().begin(), x.shape().extents().end());

@@ -1,7 +1,7 @@
 #include <utility>
 
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/view.hpp"
 
@@ -11,11 +11,11 @@ Array as_strided(const Array& x, std::span<const Extent> extents,
                  std::span<const std::int64_t> strides, std::int64_t offset) {
   const Shape shape(extents);
   sdk::check_reach("view", offset, extents, strides, x.count());
-  graph::Strided map{{}, {offset, {}}};
+  Strided map{{}, {offset, {}}};
   for (Axis axis = 0; axis < extents.size() && shape.count() > 0; ++axis) {
     map.add_axis(extents[axis], strides[axis]);
   }
-  const Settled settled(x);
+  const CheckedScope scope(x);
   const Array result = view(x, shape, std::move(map));
   return node_of(x).may_narrow ? result : kept_complex(result);
 }

@@ -3,12 +3,12 @@
 #include <optional>
 #include <vector>
 
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
-#include "array/nodes.hpp"
-#include "array/observe.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
-#include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 #include "graph/bounds.hpp"
@@ -54,7 +54,7 @@ void fit_colons(Region& region, std::span<const Subscript> subscripts, const Sha
 // The target's shape once it holds the region, whose extents are made to match.
 Shape grow(const Shape& shape, Selection& selection) {
   Region& region = selection.region;
-  graph::Extents extents;
+  Extents extents;
   bool grows = false;
   for (Axis axis = 0; Run & run : region) {
     const Extent needed = selection.extent_needed(axis++);
@@ -62,13 +62,13 @@ Shape grow(const Shape& shape, Selection& selection) {
     extents.push_back(run.extent = std::max(run.extent, needed));
   }
   if (!grows) return shape;
-  if (region.size() >= shape.rank()) return Shape(graph::span_of(extents));
+  if (region.size() >= shape.rank()) return Shape(span_of(extents));
   if (region.size() == 1 && shape.rank() == 2) {
     if (shape[0] <= 1) return {1, extents[0]};
     if (shape[1] == 1) return {extents[0], 1};
   }
   throw Error(ErrorCode::invalid, "A(I) = X: cannot resize a ", shape, " array to hold ",
-              Shape(graph::span_of(extents)), ": the new shape is ambiguous");
+              Shape(span_of(extents)), ": the new shape is ambiguous");
 }
 
 // Whether values of this type can be written into the target's own memory, unseen by anything else.
@@ -189,7 +189,7 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
     return;
   }
 
-  const Settled settled(target, values);
+  const CheckedScope scope(target, values);
   if (is_scattered) {
     assign_scattered(target, shape, selection, values);
   } else {

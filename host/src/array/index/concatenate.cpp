@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <vector>
 
-#include "array/nodes.hpp"
-#include "array/observe.hpp"
-#include "array/operation.hpp"
-#include "array/promotion.hpp"
-#include "array/region.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/view.hpp"
 
@@ -28,12 +28,12 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
   Shape shape = arrays[0].shape();
   for (const Array& x : arrays.subspan(1)) shape = joined_shape(shape, x.shape(), axis);
 
-  const Settled settled(arrays[0]);
+  const CheckedScope scope(arrays[0]);
   const bool has_integer = std::any_of(arrays.begin(), arrays.end(),
                                        [](const Array& x) { return is_integer(x.part_type()); });
   ElementType type = ElementType::logical;
   for (const Array& x : arrays) {
-    settled.admit(x);
+    scope.admit(x);
     if (has_integer) narrow(x);
     type = joined_type("cat", type, type_of(x));
   }

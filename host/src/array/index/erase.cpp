@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <vector>
 
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
 #include "arrayport/create.hpp"
 #include "arrayport/view.hpp"
 
@@ -36,7 +36,7 @@ Array erase_elements(const Array& x, const Subscript& subscript, const Selection
 Array erase(const Array& x, std::span<const Subscript> subscripts) {
   const auto chosen = std::find_if_not(subscripts.begin(), subscripts.end(), is_colon);
   if (chosen == subscripts.end()) {
-    const Settled settled(x);
+    const CheckedScope scope(x);
     return filled(x, type_of(x), 0,
                   subscripts.size() == 1 ? Shape{0, 0} : x.shape().with_extent(0, 0));
   }

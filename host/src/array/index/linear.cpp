@@ -1,6 +1,6 @@
 // Between subscripts along each axis and linear ones.
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/sdk/checked_size.hpp"

@@ -2,21 +2,20 @@
 #include <algorithm>
 #include <array>
 
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/region.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/view.hpp"
 
 namespace arrayport {
 
 Array resize(const Array& x, const Shape& shape) {
-  const Settled settled(x);
+  const CheckedScope scope(x);
   Region source = corner_of(x.shape(), shape);
   for (Run& run : source) run.count = std::min(run.count, run.extent);
   const Array kept = view(x, shape_of(source), map_of(source));
-  if (kept.count() == shape.count())
-    return view(kept, shape, graph::Strided::contiguous(shape.count()));
+  if (kept.count() == shape.count()) return view(kept, shape, Strided::contiguous(shape.count()));
   if (kept.count() == 0) return filled(x, type_of(x), 0, shape);
 
   Assembly result(x, type_of(x), shape);
@@ -27,7 +26,7 @@ Array resize(const Array& x, const Shape& shape) {
 }
 
 Array circshift(const Array& x, std::span<const std::int64_t> shifts) {
-  const Settled settled(x);
+  const CheckedScope scope(x);
   const Shape& shape = x.shape();
   Array shifted = unchanged(x);
   for (Axis axis = 0; axis < std::min(shifts.size(), shape.rank()) && x.count() > 0; ++axis) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
 #include "arrayport/view.hpp"
 
 namespace arrayport {
@@ -30,7 +30,7 @@ Array index(const Array& x, std::span<const Subscript> subscripts) {
   if (subscripts.empty()) return unchanged(x);
   if (const auto* mask = subscripts.size() == 1 ? std::get_if<Array>(subscripts.data()) : nullptr;
       mask != nullptr && mask->part_type() == ElementType::logical && mask->count() == x.count()) {
-    const Settled settled(x, *mask);
+    const CheckedScope scope(x, *mask);
     return compress(x, *mask, shape_of_linear(x.shape(), shape_of_picks(*mask)));
   }
 
@@ -38,12 +38,12 @@ Array index(const Array& x, std::span<const Subscript> subscripts) {
   selection.check_inside(x.shape());
   const Shape shape = shape_of_result(x, subscripts, selection);
   const bool is_view = selection.lists.empty() || shape.count() == 0;
-  graph::Strided map = map_of(selection.region);
+  Strided map = map_of(selection.region);
   if (is_view && shape.count() == x.count() && map.is_contiguous()) return reshape(x, shape);
 
-  const Settled settled(x);  // a part of it cannot tell whether the whole is real
+  const CheckedScope scope(x);  // a part of it cannot tell whether the whole is real
   if (is_view) return view(x, shape, std::move(map));
-  for (const Selection::List& list : selection.lists) settled.admit(list.positions.from_zero);
+  for (const Selection::List& list : selection.lists) scope.admit(list.positions.from_zero);
   return take(x, reshape(selection.positions(x.runtime()), shape));
 }
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
-#include "array/folding.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
+#include "array/reductions/reduction.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 
 namespace arrayport {
@@ -31,8 +31,8 @@ sdk::Reach ends_of(std::int64_t first, std::int64_t step, Extent count) {
   return sdk::reach("index", first, {&count, 1}, {&step, 1});
 }
 
-Array fold_all(unsigned opcode, const Array& x) {
-  return Folding(x, Axes::all()).fold(opcode, x, 0);
+Array reduce_all(unsigned opcode, const Array& x) {
+  return Reduction(x, Axes::all()).reduce(opcode, x, 0);
 }
 
 Positions positions_of_mask(const Array& mask, Extent extent) {
@@ -40,12 +40,12 @@ Positions positions_of_mask(const Array& mask, Extent extent) {
   if (picks.count() == 0 || mask.count() <= extent)
     return {picks, picks.count() == 0 ? 0 : mask.count()};
   const Array last =
-      view(picks, {}, graph::Strided::contiguous(1, static_cast<std::int64_t>(picks.count()) - 1));
+      view(picks, {}, Strided::contiguous(1, static_cast<std::int64_t>(picks.count()) - 1));
   return {picks, static_cast<Extent>(number_of(last)) + 1};
 }
 
 Positions positions_of(const Array& peer, const Array& subscript, Extent extent) {
-  const Settled settled(peer, subscript);
+  const CheckedScope scope(peer, subscript);
   if (is_logical(subscript)) return positions_of_mask(subscript, extent);
   const Extent highest = highest_subscript(subscript);
   return {apply(Op::subtract, convert(subscript, i64), 1), highest};
@@ -68,7 +68,7 @@ Extent count_true(const Array& mask) {
     node_of(mask).computed_before = !node_of(mask).is_stored();
     const bool has_doubles = graph_of(mask).devices.selected().context.info().has(f64);
     const ElementType exact = mask.count() < (1U << 24U) ? f32 : (has_doubles ? f64 : u64);
-    const Array total = fold_all(AP_OP_FOLD_SUM, convert(mask, exact));
+    const Array total = reduce_all(AP_OP_FOLD_SUM, convert(mask, exact));
     node_of(mask).summary = static_cast<Extent>(number_of(total));
   }
   return *node_of(mask).summary;
@@ -81,7 +81,7 @@ Shape shape_of_picks(const Array& mask) {
 
 // One reduction answers both questions, by giving Inf for any subscript that is not allowed.
 Extent highest_subscript(const Array& subscripts) {
-  const Settled settled(subscripts);
+  const CheckedScope scope(subscripts);
   narrow(subscripts);
   if (is_complex(subscripts) || is_logical(subscripts)) {
     throw Error(ErrorCode::bad_subscript, "index: subscripts must be real numbers, not ",
@@ -97,11 +97,11 @@ Extent highest_subscript(const Array& subscripts) {
   }
   const Array is_allowed = apply(Op::equal, x, apply(Op::maximum, apply(Op::floor, x), 1));
   const double highest =
-      number_of(fold_all(AP_OP_FOLD_MAXIMUM, choose(is_allowed, x, filled(x, f64, INFINITY))));
+      number_of(reduce_all(AP_OP_FOLD_MAXIMUM, choose(is_allowed, x, filled(x, f64, INFINITY))));
   if (highest >= 0x1p63) {
     const Array offenders = choose(is_allowed, filled(x, f64, NAN), x);
     throw Error(ErrorCode::bad_subscript, "index (",
-                number_of(fold_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
+                number_of(reduce_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
   }
   return *(node_of(subscripts).summary = static_cast<Extent>(highest));
 }
@@ -168,7 +168,7 @@ void Selection::check_inside(const Shape& shape) const {
 
 Array Selection::positions(const Runtime& runtime) const {
   Region even = region;
-  graph::Extents extents;
+  Extents extents;
   for (const Run& run : region) extents.push_back(run.extent);
   std::optional<Array> sum;
   const auto add = [&](const Array& term) { sum = sum ? apply(Op::add, *sum, term) : term; };
@@ -176,11 +176,11 @@ Array Selection::positions(const Runtime& runtime) const {
     even[axis].step = 0;
     const Extent count = region[axis].count;
     const Array along =
-        view(list.from_zero, Shape().with_extent(axis, count), graph::Strided::contiguous(count));
-    add(scaled_index(along, sdk::element_count(graph::span_of(extents).first(axis))));
+        view(list.from_zero, Shape().with_extent(axis, count), Strided::contiguous(count));
+    add(scaled_index(along, sdk::element_count(span_of(extents).first(axis))));
   }
   if (lists.size() < region.size()) {
-    add(view(arrayport::positions(runtime, Shape(graph::span_of(extents))), shape_of(region),
+    add(view(arrayport::positions(runtime, Shape(span_of(extents))), shape_of(region),
              map_of(even)));
   }
   return *sum;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "array/region.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/index.hpp"
 
 namespace arrayport {
@@ -27,7 +27,7 @@ struct Selection {
   Extent extent_needed(Axis axis) const;
   // Throws `out_of_range` if it passes the end of `shape`.
   void check_inside(const Shape& shape) const;
-  // The i64 position of each picked element, in the region's shape. It needs an open Operation.
+  // The i64 position of each picked element, in the region's shape. It needs an open Scope.
   Array positions(const Runtime& runtime) const;
 };
 
@@ -46,7 +46,7 @@ bool is_vector(const Shape& shape);
 // `count` elements along the axis of a vector; otherwise a column.
 Shape vector_like(const Shape& shape, Extent count);
 
-// How many elements of a logical array are true. It needs a `Settled`, and waits only once.
+// How many elements of a logical array are true. It needs a `CheckedScope`, and waits only once.
 Extent count_true(const Array& mask);
 // The shape of a mask's positions as a subscript.
 Shape shape_of_picks(const Array& mask);

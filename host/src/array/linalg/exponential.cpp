@@ -3,8 +3,8 @@
 #include <array>
 #include <cmath>
 
+#include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
-#include "array/operation.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/linalg.hpp"
 #include "arrayport/matrix.hpp"
@@ -81,7 +81,7 @@ Array matrix_exponential(const Array& given) {
   if (!is_floating(given.part_type())) {
     throw Error(ErrorCode::wrong_type, "expm: not defined for ", given.part_type(), " values");
   }
-  const Settled settled(given);
+  const CheckedScope scope(given);
   if (given.count() <= 1) return exp(given);
   if (!holds_somewhere((given != 0) & !on_diagonal(given))) return diag(exp(diag(given)));
   const double norm = number_of(one_norm(given));

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/nodes.hpp"
-#include "array/observe.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"

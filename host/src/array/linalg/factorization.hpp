@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <optional>
 
-#include "array/internals.hpp"
+#include "array/core/internals.hpp"
 
 namespace arrayport {
 
 // A square matrix that is not empty, in the factors that Octave would solve it by.
-// It needs a `Settled`, and throws `unsupported` on finding that the matrix is not finite.
+// It needs a `CheckedScope`, and throws `unsupported` on finding that the matrix is not finite.
 class Factorization {
  public:
   enum class Form : std::uint8_t { upper, lower, cholesky, lu };

@@ -6,10 +6,10 @@
 #include <valarray>
 #include <vector>
 
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/linalg.hpp"
@@ -82,7 +82,7 @@ Qr qr_of_few_columns(const Array& a, FactorSize size) {
 
 Lu lu(const Array& given) {
   require_matrix("lu", given);
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("lu", given);
   const Extent m = a.extent(0);
   const Extent steps = std::min(m, a.extent(1));
@@ -99,7 +99,7 @@ Lu lu(const Array& given) {
 
 Cholesky cholesky(const Array& given) {
   require_square("chol", given);
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("chol", given);
   if (a.count() == 0) return {a, 0};
   const auto [lower, info] = routine::cholesky(ctranspose(a));
@@ -110,7 +110,7 @@ Cholesky cholesky(const Array& given) {
 
 Qr qr(const Array& given, FactorSize size, Pivoting pivoting) {
   require_matrix("qr", given);
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("qr", given);
   const Extent m = a.extent(0);
   const Extent n = a.extent(1);
@@ -128,7 +128,7 @@ Qr qr(const Array& given, FactorSize size, Pivoting pivoting) {
 
 Array determinant(const Array& given) {
   require_square("det", given);
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("det", given);
   if (a.count() == 0) return filled(a, a.part_type(), 1);
   if (is_upper_triangular(a) || is_lower_triangular(a)) return product_of(diagonal_of(a));

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "array/nodes.hpp"
-#include "array/observe.hpp"
-#include "array/promotion.hpp"
-#include "array/region.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "array/core/promotion.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
@@ -24,10 +24,10 @@ Array compare_row_with_column(Op comparison, const Array& x) {
 Extent page_count(const Shape& shape) { return with_page_size(shape, 1, 1).count(); }
 
 Shape with_page_size(const Shape& shape, Extent rows, Extent columns) {
-  graph::Extents extents(shape.extents().begin(), shape.extents().end());
+  Extents extents(shape.extents().begin(), shape.extents().end());
   extents[0] = rows;
   extents[1] = columns;
-  return Shape(graph::span_of(extents));
+  return Shape(span_of(extents));
 }
 
 Shape common_pages(std::string_view operation, const Shape& a, const Shape& b) {
@@ -87,7 +87,7 @@ Array leading_block(const Array& x, Extent rows, Extent columns) {
 
 Array diagonal_of(const Array& x) {
   const Extent length = std::min(x.extent(0), x.extent(1));
-  graph::Strided map;
+  Strided map;
   map.add_axis(length, static_cast<std::int64_t>(x.extent(0)) + 1);
   map.add_axis(page_count(x.shape()), static_cast<std::int64_t>(x.extent(0) * x.extent(1)));
   return view(x, with_page_size(x.shape(), length, 1), std::move(map));

@@ -1,9 +1,9 @@
-// The shapes, types and parts of matrices and their pages. All of it needs an open Operation.
+// The shapes, types and parts of matrices and their pages. All of it needs an open Scope.
 #pragma once
 
 #include <string_view>
 
-#include "array/internals.hpp"
+#include "array/core/internals.hpp"
 
 namespace arrayport {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "array/nodes.hpp"
+#include "array/core/nodes.hpp"
 #include "arrayport/view.hpp"
 
 namespace arrayport {

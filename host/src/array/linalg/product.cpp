@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/mixed_product.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/operation.hpp"
-#include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/linalg.hpp"
 #include "arrayport/pages.hpp"
@@ -57,7 +57,7 @@ Array multiply_pages(std::string_view operation, const Array& a, const Array& b)
   if (a.extent(0) == 1 && b.extent(1) == 1)
     return sum(reshape(a, with_page_size(a.shape(), a.extent(1), 1)) * b, 0);
 
-  const Settled settled(a, b);
+  const CheckedScope scope(a, b);
   return mixed_product(
       with_precision(a, precision), with_precision(b, precision),
       [&](const Array& x, const Array& y) { return library_product(x, y, pages); });

@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "array/calls/routine_call.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
 #include "array/linalg/matrices.hpp"
-#include "array/nodes.hpp"
-#include "array/observe.hpp"
-#include "array/routine_call.hpp"
 #include "arrayport/pages.hpp"
 #include "arrayport/sdk/solver_status.hpp"
 

@@ -1,12 +1,13 @@
-// The contract's dense routines as functions of pages. They launch at once, inside a `Settled`.
-// Their arguments are not empty, and have one floating type and the same number of pages.
+// The contract's dense routines as functions of pages. They launch at once, inside a
+// `CheckedScope`. Their arguments are not empty, and have one floating type and the same number of
+// pages.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "array/internals.hpp"
+#include "array/core/internals.hpp"
 
 namespace arrayport::routine {
 

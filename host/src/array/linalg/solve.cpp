@@ -3,13 +3,13 @@
 #include <array>
 #include <cmath>
 
+#include "array/core/nodes.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
+#include "array/layout/region.hpp"
 #include "array/linalg/factorization.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/promotion.hpp"
-#include "array/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/linalg.hpp"
@@ -146,7 +146,7 @@ Solution solve(const Array& given_a, const Array& given_b) {
   if (given_a.count() == 1) return {given_b / given_a, {}};
   require_matrix(operation, given_a);
   require_matrix(operation, given_b);
-  const Settled settled(given_a, given_b);
+  const CheckedScope scope(given_a, given_b);
   const System system(operation, given_a, given_b);
   const auto& [a, b] = system;
   if (system.is_empty()) return {filled(a, a.part_type(), 0, {a.extent(1), b.extent(1)}), {}};
@@ -159,7 +159,7 @@ Solution solve(const Array& given_a, const Array& given_b) {
 
 Solution inverse(const Array& given) {
   require_square("inverse", given);
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("inverse", given);
   if (a.count() <= 1) {
     return {is_complex(a) ? choose(a == 0, filled(a, type_of(a), INFINITY), 1 / a) : 1 / a, {}};
@@ -174,7 +174,7 @@ Solution inverse(const Array& given) {
 
 Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
   require_matrix("pinv", a);
-  const Settled settled(a);
+  const CheckedScope scope(a);
   const auto [u, values, v] = svd(a, FactorSize::economy);
   if (a.count() == 0) return filled(a, type_of(values), 0, {a.extent(1), a.extent(0)});
   const auto longer = static_cast<double>(std::max(a.extent(0), a.extent(1)));
@@ -186,13 +186,13 @@ Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {
 
 double reciprocal_condition(const Array& a) {
   require_square("rcond", a);
-  const Settled settled(a);
+  const CheckedScope scope(a);
   return a.count() == 0 ? INFINITY : Factorization(as_narrowed("rcond", a)).reciprocal_condition();
 }
 
 PageSolution page_solve(const Array& a, const Array& b) {
   if (a.extent(0) == 1 && a.extent(1) == 1 && b.extent(0) != 1) return {b / a, {}};
-  const Settled settled(a, b);
+  const CheckedScope scope(a, b);
   return solve_pages("pagemldivide", a, b);
 }
 
@@ -201,7 +201,7 @@ PageSolution page_inverse(const Array& given) {
     throw Error(ErrorCode::invalid, "pageinv: the pages of a ", given.shape(),
                 " array are not square");
   }
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("pageinv", given);
   return solve_pages("pageinv", a, identity_like(a));
 }

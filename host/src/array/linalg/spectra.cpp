@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/core/nodes.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/promotion.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/linalg.hpp"
 #include "arrayport/pages.hpp"
@@ -53,7 +53,7 @@ Array unpacked(const Array& columns, const Array& values) {
 }  // namespace
 
 Svd svd(const Array& given, FactorSize size) {
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("svd", given);
   const Extent m = a.extent(0);
   const Extent n = a.extent(1);
@@ -71,14 +71,14 @@ Svd svd(const Array& given, FactorSize size) {
 }
 
 Array singular_values(const Array& given) {
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = as_narrowed("svd", given);
   if (a.count() == 0) return no_values(a);
   return decompose(a.extent(0) < a.extent(1) ? page_transpose(a) : a, 0).values;
 }
 
 Eigen eigen(const Array& given) {
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = eigen_operand(given);
   if (a.count() == 0) return {a, no_values(a)};
   if (is_hermitian(a)) {
@@ -92,7 +92,7 @@ Eigen eigen(const Array& given) {
 }
 
 Array eigenvalues(const Array& given) {
-  const Settled settled(given);
+  const CheckedScope scope(given);
   const Array a = eigen_operand(given);
   if (a.count() == 0) return no_values(a);
   return (is_hermitian(a) ? routine::hermitian_eigen(a, 0) : routine::eigen(a, 0)).values;
@@ -100,7 +100,7 @@ Array eigenvalues(const Array& given) {
 
 // With B = L L', the values are those of inv(L) A inv(L)'.
 Eigen eigen(const Array& given_a, const Array& given_b) {
-  const Settled settled(given_a, given_b);
+  const CheckedScope scope(given_a, given_b);
   Array a = eigen_operand(given_a);
   Array b = eigen_operand(given_b);
   if (a.shape() != b.shape()) {

@@ -1,13 +1,13 @@
 // Transposes, sums and products of sparse matrices.
 #include <array>
 
+#include "array/calls/primitives.hpp"
+#include "array/calls/routine_call.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/mixed_product.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
-#include "array/promotion.hpp"
-#include "array/routine_call.hpp"
 #include "array/sparse/compressed.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
@@ -47,13 +47,13 @@ SparseArray transpose(const SparseArray& s) { return SparseInternals::transposed
 
 SparseArray ctranspose(const SparseArray& s) {
   const Array& values = SparseInternals::values(s);
-  const Settled settled(values);
+  const CheckedScope scope(values);
   return transpose(is_complex(values) ? SparseInternals::conjugated(s) : s);
 }
 
 SparseArray with_values(const SparseArray& s, const Array& values) {
   const CompressedColumns columns = s.columns();
-  const Settled settled(columns.values, values);
+  const CheckedScope scope(columns.values, values);
   if (values.shape() != columns.values.shape()) {
     reject_shapes("with_values", columns.values.shape(), values.shape());
   }
@@ -77,7 +77,7 @@ SparseArray add(const SparseArray& a, const SparseArray& b) {
 SparseArray sum(const SparseArray& s, Axis axis) {
   if (axis > 1) throw Error(ErrorCode::invalid, "sum: a sparse matrix has no dimension ", axis + 1);
   const CompressedColumns columns = s.columns();
-  const Settled settled(columns.values);
+  const CheckedScope scope(columns.values);
   const Array terms = floating(columns.values);
   const Array totals =
       private_copy(filled(terms, type_of(terms), 0, s.shape().with_extent(axis, 1)));
@@ -90,7 +90,7 @@ Array matrix_product(const SparseArray& a, const Array& b) {
   check_factor(b);
   if (a.extent(1) != b.extent(0)) reject_shapes("operator *", a.shape(), b.shape());
   const CompressedColumns rows = transpose(a).columns();
-  const Settled settled(rows.values, b);
+  const CheckedScope scope(rows.values, b);
   const Shape shape{a.extent(0), b.extent(1)};
   if (rows.values.count() == 0 || shape.count() == 0) return filled(b, f64, 0, shape);
   return mixed_product(rows.values, b, [&](const Array& values, const Array& x) {

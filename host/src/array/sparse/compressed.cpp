@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "array/calls/primitives.hpp"
+#include "array/calls/routine_call.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
-#include "array/region.hpp"
-#include "array/routine_call.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/search.hpp"
@@ -81,7 +81,7 @@ CompressedColumns checked(const Shape& shape, const CompressedColumns& given) {
 }
 
 SparseArray made_from(const Shape& shape, const CompressedColumns& columns) {
-  const Settled settled(columns.starts, columns.rows, columns.values);
+  const CheckedScope scope(columns.starts, columns.rows, columns.values);
   return SparseInternals::make(shape, checked(shape, columns));
 }
 
@@ -139,7 +139,7 @@ ElementType SparseArray::part_type() const { return forms_->values().part_type()
 ElementType SparseArray::type() const { return forms_->values().type(); }
 
 CompressedColumns SparseArray::columns() const {
-  const Settled settled(forms_->values());
+  const CheckedScope scope(forms_->values());
   auto& wanted = forms_->columns.at(is_transposed_ ? 1 : 0);
   if (!wanted) {
     wanted = stored(shape_, transposed(*forms_->columns.at(is_transposed_ ? 0 : 1), extent(1)));

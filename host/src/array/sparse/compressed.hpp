@@ -1,10 +1,10 @@
-// Compressed columns as functions of arrays. All of it needs a `Settled`.
+// Compressed columns as functions of arrays. All of it needs a `CheckedScope`.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "array/internals.hpp"
+#include "array/core/internals.hpp"
 #include "arrayport/sparse.hpp"
 
 namespace arrayport {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/sparse/compressed.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/search.hpp"
@@ -83,12 +83,12 @@ SparseArray reshape(const SparseArray& s, const Shape& shape) {
     throw Error(ErrorCode::invalid, "reshape: can't reshape a ", s.shape(), " sparse matrix to ",
                 shape);
   }
-  const Settled settled(SparseInternals::values(s));
+  const CheckedScope scope(SparseInternals::values(s));
   return from_positions(shape, positions_of_entries(s), s.columns().values);
 }
 
 SparseArray index(const SparseArray& s, std::span<const Subscript> subscripts) {
-  const Settled settled(SparseInternals::values(s));
+  const CheckedScope scope(SparseInternals::values(s));
   const Array outline = outline_of(s);
   const Selection selection = select_inside(outline, subscripts);
   if (subscripts.size() == 2) {
@@ -100,7 +100,7 @@ SparseArray index(const SparseArray& s, std::span<const Subscript> subscripts) {
 }
 
 void assign(SparseArray& target, std::span<const Subscript> subscripts, const Array& value) {
-  const Settled settled(SparseInternals::values(target), value);
+  const CheckedScope scope(SparseInternals::values(target), value);
   const Selection selection = select_inside(outline_of(target), subscripts);
   const Shape written{shape_of(selection.region).count(), 1};
   const Extent size = std::max({target.nonzero_count(), target.extent(0), target.extent(1)});

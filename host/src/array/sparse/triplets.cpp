@@ -1,13 +1,13 @@
 // Between sparse matrices and their triplets or their full form.
 #include <algorithm>
 
+#include "array/calls/primitives.hpp"
+#include "array/calls/routine_call.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
+#include "array/layout/region.hpp"
 #include "array/linalg/matrices.hpp"
-#include "array/nodes.hpp"
-#include "array/operation.hpp"
-#include "array/primitives.hpp"
-#include "array/region.hpp"
-#include "array/routine_call.hpp"
 #include "array/sparse/compressed.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
@@ -49,7 +49,7 @@ SparseArray from_positions(const Shape& shape, const Array& places, const Array&
 }
 
 SparseArray sparse(const Shape& shape, const Triplets& triplets, Repeats repeats) {
-  const Settled settled(triplets.rows, triplets.columns, triplets.values);
+  const CheckedScope scope(triplets.rows, triplets.columns, triplets.values);
   Extent count = 1;
   for (const Array* part : {&triplets.rows, &triplets.columns, &triplets.values}) {
     if (part->count() == 1) continue;
@@ -87,7 +87,7 @@ SparseArray sparse(const Shape& shape, const Triplets& triplets, Repeats repeats
 
 SparseArray sparse(const Array& x) {
   require_matrix("sparse", x);
-  const Settled settled(x);
+  const CheckedScope scope(x);
   const Array values = sparse_values(x);
   const Array is_kept = is_logical(values) ? values : apply(Op::not_equal, values, 0);
   const Array places = true_positions(is_kept, {count_true(is_kept), 1});
@@ -97,7 +97,7 @@ SparseArray sparse(const Array& x) {
 Array full(const SparseArray& s) {
   const CompressedColumns columns = s.columns();
   const Array& values = columns.values;
-  const Settled settled(values);
+  const CheckedScope scope(values);
   Array dense = private_copy(filled(values, type_of(values), 0, s.shape()));
   scatter(dense, AP_SCATTER_DISTINCT,
           linear_positions(columns.rows, column_of_entries(columns), s.extent(0)), values);
@@ -106,7 +106,7 @@ Array full(const SparseArray& s) {
 
 Triplets find(const SparseArray& s) {
   const CompressedColumns columns = s.columns();
-  const Settled settled(columns.values);
+  const CheckedScope scope(columns.values);
   return {convert(columns.rows, f64) + 1, convert(column_of_entries(columns), f64) + 1,
           columns.values};
 }

@@ -1,0 +1,34 @@
+// The contract's primitives as functions of arrays. They launch at once, inside a `CheckedScope`.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "array/core/internals.hpp"
+#include "graph/record.hpp"
+
+namespace arrayport {
+
+// An array seen as inner x length x outer, around one axis.
+graph::ReducedExtents lines_along(const Shape& shape, Axis axis);
+
+Array scan(unsigned fold, const Array& x, const graph::ReducedExtents& lines);
+// `terms` has the type of `x`.
+Array recurrence(const Array& x, const graph::ReducedExtents& lines, const Array& terms);
+
+// The first elements of `x` at which `mask` is true, or their positions, as many as fill `shape`.
+Array compress(const Array& x, const Array& mask, const Shape& shape);
+Array true_positions(const Array& mask, const Shape& shape);
+
+// Sorts each line of a real array. `mode` is the contract's.
+Array sort_lines(const Array& x, const graph::ReducedExtents& lines, unsigned mode);
+
+// Writes into a stored `target` that nothing else can see. `values` has its type.
+void scatter(const Array& target, unsigned mode, const Array& positions, const Array& values);
+
+// `weights` has the type of `x`. There is an origin for each axis of any of the three shapes.
+// `mode` is the contract's.
+Array convolve(const Array& x, const Array& weights, const Shape& shape,
+               std::span<const Extent> origin, unsigned mode = 0);
+
+}  // namespace arrayport

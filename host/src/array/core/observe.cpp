@@ -1,0 +1,126 @@
+#include "array/core/observe.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
+#include "arrayport/reduce.hpp"
+#include "arrayport/view.hpp"
+#include "graph/bounds.hpp"
+#include "graph/witness.hpp"
+
+namespace arrayport {
+namespace {
+
+void follow_replacements(const Array& x) {
+  while (graph::Node* replacement = node_of(x).replacement) {
+    graph_of(x).hold(*replacement);
+    graph_of(x).let_go(*std::exchange(Internals::node(x), replacement));
+  }
+}
+
+void succeed(const Array& x, const Array& replacement) {
+  graph_of(x).set_replacement(node_of(x), node_of(replacement));
+  follow_replacements(x);
+}
+
+class NoSpeculation {
+ public:
+  explicit NoSpeculation(graph::Graph& graph)
+      : speculates_(graph.speculates), before_(std::exchange(graph.speculates, false)) {}
+  NoSpeculation(const NoSpeculation&) = delete;
+  NoSpeculation& operator=(const NoSpeculation&) = delete;
+  ~NoSpeculation() { speculates_ = before_; }
+
+ private:
+  bool& speculates_;
+  bool before_;
+};
+
+void remake(const Array& x) {
+  follow_replacements(x);
+  const graph::Node& node = node_of(x);
+  if (!node.speculative) return;
+  if (!node.recipe) throw Error(ErrorCode::failed, "a guessed value has no recipe");
+  std::vector<Array> arguments;
+  for (graph::Node* argument : node.recipe->arguments) arguments.push_back(hold(x, argument));
+  std::for_each(arguments.begin(), arguments.end(), remake);
+  std::for_each(arguments.begin(), arguments.end(), narrow);
+  // Remaking its arguments may have stored it, if the wrong guess was another value's.
+  if (!node.speculative) return;
+  const NoSpeculation exact(graph_of(x));
+  succeed(x, static_cast<const Recipe&>(*node.recipe).make(arguments));
+  graph::bound_size(graph_of(x), node_of(x));
+}
+
+// Where the imaginary part is largest, since a loop is likeliest to keep it from zero there.
+std::int64_t best_witness(const Array& z) {
+  const Array sizes = flatten(apply(Op::abs, apply(Op::imag, z)));
+  return static_cast<std::int64_t>(number_of(max_with_index(sizes, 0).index)) - 1;
+}
+
+}  // namespace
+
+void refresh(const Array& x) {
+  follow_replacements(x);
+  if (node_of(x).mispredicted) remake(x);
+}
+
+void confirm(const Array& x) {
+  refresh(x);
+  if (node_of(x).speculative) compute(x);
+}
+
+void compute(const Array& x) {
+  for (refresh(x); !node_of(x).is_stored() && !node_of(x).is_view_of_stored(); refresh(x)) {
+    graph::store(graph_of(x), {&node_of(x)});
+  }
+  node_of(x).speculative = false;
+}
+
+void narrow(const Array& x) {
+  refresh(x);
+  if (!node_of(x).may_narrow || node_of(x).symbolic) return;
+  if (x.count() > 0 && has_witness(graph_of(x), node_of(x))) {
+    node_of(x).may_narrow = false;
+    return;
+  }
+  confirm(x);
+  if (!node_of(x).may_narrow) return;
+  // One pass stores the real parts and tests the others. They must be stored, or they would hold
+  // `x`, which is about to hold them.
+  const Array real_parts =
+      guarded_by(convert(apply(Op::imag, x), ElementType::logical), apply(Op::real, x));
+  graph::store(graph_of(x), {&node_of(real_parts)});
+  if (!node_of(real_parts).mispredicted) return succeed(x, real_parts);
+  node_of(x).may_narrow = false;
+  remember_witness(graph_of(x), node_of(x), best_witness(x));
+}
+
+bool holds_anywhere(const Array& condition) {
+  return is_true_anywhere(graph_of(condition), node_of(condition));
+}
+
+double number_of(const Array& x) {
+  const Array value = convert(x, ElementType::f64);
+  if (const auto known = known_value(value)) return *known;
+  const auto [data, offset] = place_of(value);
+  double number = 0;
+  data.peek(static_cast<std::uint64_t>(offset) * sizeof number,
+            std::as_writable_bytes(std::span(&number, 1)));
+  return number;
+}
+
+Place place_of(const Array& x) {
+  compute(x);
+  graph::Node& node = node_of(x);
+  if (node.is_view_of_stored() && node.map->is_contiguous()) {
+    return {*node.input[0]->data, node.map->access.offset};
+  }
+  graph::store(graph_of(x), {&node});
+  return {*node.data, 0};
+}
+
+}  // namespace arrayport

@@ -1,0 +1,130 @@
+#include "array/layout/region.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "arrayport/sdk/checked_size.hpp"
+#include "graph/bounds.hpp"
+#include "graph/record.hpp"
+#include "graph/schedule.hpp"
+
+namespace arrayport {
+namespace {
+
+// Each seam multiplies the launches of what reads a join, which only a large array repays.
+constexpr Extent min_joined_count = 1 << 15;
+constexpr std::size_t max_joined_pieces = 32;
+constexpr unsigned max_join_depth = 5;
+
+// So that a loop of shifts, or an array that grows, keeps few seams. If the piece is a part of an
+// array that is still held, its other parts are likely next, so that array is what is stored.
+void bound_seams(const Array& piece) {
+  graph::Node& node = node_of(piece);
+  if (node.join_depth <= max_join_depth) return;
+  if (node.kind == graph::Kind::view) {
+    graph::Node& whole = *node.input[0];
+    if (whole.holders > 0 && whole.join_depth > max_join_depth) {
+      graph::store_possible(graph_of(piece), {&whole});
+    }
+    node.join_depth = whole.join_depth;
+  }
+  if (node.join_depth > max_join_depth) compute(piece);
+}
+
+}  // namespace
+
+Region corner_of(const Shape& whole, const Shape& shape) {
+  Region region;
+  for (Axis axis = 0; axis < std::max(whole.rank(), shape.rank()); ++axis) {
+    region.push_back({whole[axis], 0, 1, shape[axis]});
+  }
+  return region;
+}
+
+Shape shape_of(const Region& region) {
+  Extents counts;
+  for (const Run& run : region) counts.push_back(run.count);
+  return Shape(span_of(counts));
+}
+
+Strided map_of(const Region& region) {
+  if (std::any_of(region.begin(), region.end(), [](const Run& run) { return run.count == 0; })) {
+    return Strided::contiguous(0);
+  }
+  Strided map;
+  std::int64_t stride = 1;
+  for (const Run& run : region) {
+    map.access.offset += run.first * stride;
+    if (run.count > 1) map.add_axis(run.count, run.step * stride);
+    stride *= static_cast<std::int64_t>(run.extent);
+  }
+  return map;
+}
+
+Array part_along(const Array& x, Axis axis, Extent first, Extent count) {
+  Region region = corner_of(x.shape(), x.shape());
+  region.resize(std::max(region.size(), axis + 1), Run{1, 0, 1, 1});
+  region[axis].first = static_cast<std::int64_t>(first);
+  region[axis].count = count;
+  return view(x, shape_of(region), map_of(region));
+}
+
+bool is_solid(const Region& region) {
+  return std::all_of(region.begin(), region.end(), [](const Run& run) {
+    return run.count == 1 || (run.count > 1 && std::abs(run.step) == 1);
+  });
+}
+
+// Peels the slabs before and after the region off each axis in turn, the slowest first.
+std::vector<Region> complement_of(const Region& region) {
+  Region rest;
+  for (const Run& run : region) rest.push_back({run.extent, 0, 1, run.extent});
+  std::vector<Region> slabs;
+  for (Axis axis = region.size(); axis-- > 0;) {
+    const Run& run = region[axis];
+    const auto count = static_cast<std::int64_t>(run.count);
+    const std::int64_t low = run.step < 0 ? run.first - count + 1 : run.first;
+    for (const auto& [from, to] : {std::pair{std::int64_t{0}, low},
+                                   std::pair{low + count, static_cast<std::int64_t>(run.extent)}}) {
+      rest[axis] = {run.extent, from, 1, static_cast<Extent>(to - from)};
+      if (from < to) slabs.push_back(rest);
+    }
+    rest[axis] = {run.extent, low, 1, run.count};
+  }
+  return slabs;
+}
+
+bool is_worth_joining(const Shape& shape, std::size_t pieces) {
+  return shape.count() >= min_joined_count && pieces <= max_joined_pieces;
+}
+
+Array join(std::span<const Array> pieces, Axis axis) {
+  const Array& first = pieces.front();
+  if (pieces.size() == 1) {
+    bound_seams(first);
+    return first;
+  }
+  const Array before = join(pieces.first(pieces.size() / 2), axis);
+  const Array after = join(pieces.subspan(pieces.size() / 2), axis);
+  return hold(first, record_concatenate(graph_of(first), node_of(before), node_of(after), axis));
+}
+
+Assembly::Assembly(const Array& peer, ElementType type, const Shape& shape)
+    : runtime_(peer.runtime()),
+      type_(type),
+      shape_(shape),
+      data_(std::make_unique<device::Data>(sdk::byte_length(type, shape.count()))) {}
+
+void Assembly::write(const Region& region, const Array& values) {
+  const Array converted = convert(values, type_);
+  graph::write(graph_of(runtime_), *data_, map_of(region), node_of(converted));
+}
+
+Array Assembly::finish() && {
+  return hold(runtime_, record_stored(graph_of(runtime_), type_, shape_, std::move(data_)));
+}
+
+}  // namespace arrayport

@@ -1,0 +1,58 @@
+// Evenly spaced parts of an array, and arrays put together from them.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "array/core/internals.hpp"
+#include "strided.hpp"
+
+namespace arrayport {
+
+// `count` of the `extent` indices along one axis, counted from 0.
+struct Run {
+  Extent extent;
+  std::int64_t first;
+  std::int64_t step;
+  Extent count;
+};
+using Region = boost::container::small_vector<Run, 4>;
+
+// All of an array of `shape`, in the corner of one of `whole`.
+Region corner_of(const Shape& whole, const Shape& shape);
+Shape shape_of(const Region& region);
+Strided map_of(const Region& region);
+
+// `count` of the elements along an axis, from `first` on, as a view. It needs an open Scope.
+Array part_along(const Array& x, Axis axis, Extent first, Extent count);
+
+// What is left of the array without a region that has no gaps.
+bool is_solid(const Region& region);
+std::vector<Region> complement_of(const Region& region);
+
+// Whether an array of this shape, in so many pieces, is better recorded as their join, which fuses
+// with what reads it, than assembled.
+bool is_worth_joining(const Shape& shape, std::size_t pieces);
+// The pieces side by side. They have one type and rest on no guess, and none is empty.
+Array join(std::span<const Array> pieces, Axis axis);
+
+// A new array that is written one region at a time. It needs an open Scope.
+class Assembly {
+ public:
+  Assembly(const Array& peer, ElementType type, const Shape& shape);
+
+  // `values` rests on no guess, and has an element for each of the region's or only one.
+  void write(const Region& region, const Array& values);
+  Array finish() &&;
+
+ private:
+  Runtime runtime_;
+  ElementType type_;
+  Shape shape_;
+  std::unique_ptr<device::Data> data_;
+};
+
+}  // namespace arrayport

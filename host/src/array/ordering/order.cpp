@@ -1,0 +1,152 @@
+#include "arrayport/order.hpp"
+
+#include <cmath>
+
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/scope.hpp"
+#include "array/layout/region.hpp"
+#include "array/reductions/reduction.hpp"
+#include "arrayport/create.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+unsigned mode_of(Direction direction) {
+  return direction == Direction::descending ? AP_SORT_DESCENDING : 0;
+}
+
+// The i64 order along each line. Each sort is stable, so it keeps the order of those before it.
+Array order_by(std::span<const Array> keys, const Reduction& lines, Direction direction) {
+  const unsigned mode = AP_SORT_ORDER | mode_of(direction);
+  Array order = sort_lines(keys.front(), lines.extents(), mode);
+  for (const Array& key : keys.subspan(1)) {
+    order = lines.pick(order, sort_lines(lines.pick(key, order), lines.extents(), mode));
+  }
+  return order;
+}
+
+// `x` has been narrowed.
+Array sorted(const Reduction& lines, Direction direction) {
+  const Array& x = lines.input();
+  if (lines.length() <= 1 || x.count() == 0) return unchanged(x);
+  if (is_complex(x)) return lines.pick(x, order_by(ordering_keys(x), lines, direction));
+  return sort_lines(x, lines.extents(), mode_of(direction));
+}
+
+std::vector<Array> keys_of_rows(const Array& x) {
+  if (x.shape().rank() > 2)
+    throw Error(ErrorCode::invalid, "sortrows: ", x.shape(), " is not a matrix");
+  narrow(x);
+  std::vector<Array> keys;
+  for (Extent column = x.extent(1); column-- > 0;) {
+    for (Array& key : ordering_keys(part_along(x, 1, column, 1))) keys.push_back(std::move(key));
+  }
+  return keys;
+}
+
+Array precedes(const Array& a, const Array& b) { return (a < b) | (isnan(b) & !isnan(a)); }
+
+// Half of a + b, which may itself not fit. `a` is not above `b`.
+Array midpoint(const Array& a, const Array& b) {
+  if (is_logical(a)) return b;
+  const Array plain = (a + b) / 2;
+  if (!is_integer(a)) return select(isinf(plain), a / 2 + b / 2, plain);
+  return select(a >= 0, a + (b - a) / 2, select(b <= 0, b + (a - b) / 2, plain));
+}
+
+Reduction lines_of_statistic(std::string_view operation, const Array& x, const Axes& axes) {
+  if (x.count() == 0)
+    throw Error(ErrorCode::invalid, operation, ": a ", x.shape(), " array is empty");
+  narrow(x);
+  return {x, axes};
+}
+
+}  // namespace
+
+Array sort(const Array& x, Axis axis, Direction direction) {
+  const CheckedScope scope(x);
+  narrow(x);
+  return sorted(Reduction(x, axis), direction);
+}
+
+Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
+  const CheckedScope scope(x);
+  narrow(x);
+  const Reduction lines(x, axis);
+  if (lines.length() <= 1 || x.count() == 0) return {unchanged(x), filled(x, f64, 1, x.shape())};
+  const Array order = order_by(ordering_keys(x), lines, direction);
+  return {lines.pick(x, order), convert(order, f64) + 1};
+}
+
+Array order_of_rows(const Array& x, Direction direction) {
+  const CheckedScope scope(x);
+  const std::vector<Array> keys = keys_of_rows(x);
+  if (keys.empty() || x.extent(0) <= 1)
+    return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
+  return convert(order_by(keys, Reduction(keys.front(), 0), direction), f64) + 1;
+}
+
+bool has_sorted_rows(const Array& x, Direction direction) {
+  const CheckedScope scope(x);
+  if (x.extent(0) <= 1) return true;
+  const Extent pairs = x.extent(0) - 1;
+  const Extent lower = direction == Direction::ascending ? 0 : 1;
+  Array is_inverted = filled(x, logical, 0);
+  for (const Array& key : keys_of_rows(x)) {
+    const Array low = part_along(key, 0, lower, pairs);
+    const Array high = part_along(key, 0, 1 - lower, pairs);
+    is_inverted = precedes(high, low) | (is_inverted & !precedes(low, high));
+    scope.admit(is_inverted);
+  }
+  return !holds_anywhere(is_inverted);
+}
+
+Array median(const Array& x, const Axes& axes, Nans nans) {
+  const CheckedScope scope(x);
+  const Reduction lines = lines_of_statistic("median", x, axes);
+  const Array ordered = sorted(lines, Direction::ascending);
+  const auto at = [&](const Array& index) {
+    return lines.pick(ordered, convert(stretch(index, lines.result_shape()), i64));
+  };
+  const Array length = filled(x, f64, static_cast<double>(lines.length()));
+  const Array count =
+      nans == Nans::omit ? lines.reduce(AP_OP_FOLD_SUM, convert(!isnan(ordered), f64), 0) : length;
+  const Array last = maximum(count - 1, filled(x, f64, 0));
+  const Array middle = midpoint(at(floor(last / 2)), at(ceil(last / 2)));
+  return is_floating(type_of(x)) ? select(isnan(at(last)), filled(x, x.part_type(), NAN), middle)
+                                 : middle;
+}
+
+Mode mode(const Array& x, const Axes& axes) {
+  const CheckedScope scope(x);
+  const Reduction lines = lines_of_statistic("mode", x, axes);
+  if (lines.length() == 1) return {unchanged(x), filled(x, f64, 1, x.shape())};
+  const Array ordered = sorted(lines, Direction::ascending);
+  const Array index = lines.indices();
+  const Array zero = filled(x, i64, 0);
+  const Array repeats =
+      ordered == lines.pick(ordered, apply(Op::maximum, apply(Op::subtract, index, 1), 0));
+  // How many equal elements stand before each.
+  const Array streak =
+      index - scan(AP_OP_FOLD_MAXIMUM, choose(repeats, zero, index), lines.extents());
+  const Array longest = lines.reduce(AP_OP_FOLD_MAXIMUM, streak, 0);
+  const Array past_the_end = filled(x, i64, static_cast<double>(lines.length()));
+  const Array first = lines.reduce(AP_OP_FOLD_MINIMUM,
+                                   choose(streak == lines.spread(longest), index, past_the_end), 0);
+  return {lines.pick(ordered, first), convert(longest, f64) + 1};
+}
+
+Array random_permutation(const Runtime& runtime, Extent highest, Extent count) {
+  if (count > highest)
+    throw Error(ErrorCode::invalid, "randperm: cannot draw ", count, " of ", highest);
+  const Array order = sort_with_order(uniform(runtime, f64, {1, highest}), 1).order;
+  const CheckedScope scope(order);
+  return part_along(order, 1, 0, count);
+}
+
+}  // namespace arrayport

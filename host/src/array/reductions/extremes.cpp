@@ -1,0 +1,96 @@
+// The least and the greatest element, and where they are.
+#include <cmath>
+
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "array/core/scope.hpp"
+#include "array/reductions/reduction.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+// The i64 index of the first true element, or 0 if there is none, as among NaNs.
+Array first_true(const Reduction& reduction, const Array& found) {
+  const Array past_the_end = filled(found, i64, static_cast<double>(reduction.length()));
+  const Array first =
+      reduction.reduce(AP_OP_FOLD_MINIMUM, choose(found, reduction.indices(), past_the_end), 0);
+  return choose(first == past_the_end, filled(found, i64, 0), first);
+}
+
+// Of the first extreme of complex values, which are ordered by two keys.
+Array first_index(unsigned opcode, const Reduction& reduction) {
+  const Array& x = reduction.input();
+  const auto is_best = [&](const Array& key) {
+    return key == reduction.spread(reduction.reduce(opcode, key, 0));
+  };
+  const std::vector<Array> keys = ordering_keys(x);
+  const Array angles = choose(is_best(keys.back()), keys.front(), filled(x, x.part_type(), NAN));
+  return first_true(reduction, is_best(angles));
+}
+
+// Found by folds that pass over NaN, since a gather could not run in slices.
+Array first_complex(unsigned opcode, const Reduction& reduction) {
+  const Array& x = reduction.input();
+  const Array is_first = reduction.indices() == reduction.spread(first_index(opcode, reduction));
+  const auto part = [&](Op which) {
+    const Array only = choose(is_first, apply(which, x), filled(x, x.part_type(), NAN));
+    return reduction.reduce(AP_OP_FOLD_MAXIMUM, only, 0);
+  };
+  return apply(Op::complex, part(Op::real), part(Op::imag));
+}
+
+// Along an empty axis there is no extreme, and the axis stays empty.
+Shape shape_of_nothing(const Array& x, const Axes& axes) {
+  return axes.is_all() ? Shape{0, 1} : x.shape();
+}
+
+Array extreme(unsigned opcode, const Array& values, const Axes& axes, Nans nans) {
+  return replayable(
+      [opcode, axes, nans](const Array& x) {
+        narrow(x);
+        const Reduction reduction(x, axes);
+        if (reduction.length() == 0) return reshape(x, shape_of_nothing(x, axes));
+        Array best = is_complex(x) ? first_complex(opcode, reduction)
+                                   : reduction.reduce(opcode, reduction.input(), 0);
+        if (nans == Nans::omit || !is_floating(type_of(x))) return best;
+        const Array has_nan = reduction.reduce(AP_OP_FOLD_MAXIMUM, isnan(reduction.input()), 0);
+        return choose(has_nan, filled(x, type_of(x), NAN), best);
+      },
+      values);
+}
+
+// A value has the same bits wherever it is computed, so the extreme is found again by comparing.
+Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axes) {
+  const auto index = [opcode, axes](const Array& x, const Array& best) {
+    narrow(x);
+    const Reduction reduction(x, axes);
+    if (reduction.length() == 0) return filled(x, f64, 0, shape_of_nothing(x, axes));
+    const Array first = is_complex(x)
+                            ? first_index(opcode, reduction)
+                            : first_true(reduction, reduction.input() == reduction.spread(best));
+    return convert(first, f64) + 1;
+  };
+  const Array best = extreme(opcode, values, axes, Nans::omit);
+  return {best, replayable(index, values, best)};
+}
+
+}  // namespace
+
+Array min(const Array& x, const Axes& axes, Nans nans) {
+  return extreme(AP_OP_FOLD_MINIMUM, x, axes, nans);
+}
+Array max(const Array& x, const Axes& axes, Nans nans) {
+  return extreme(AP_OP_FOLD_MAXIMUM, x, axes, nans);
+}
+Extreme min_with_index(const Array& x, const Axes& axes) {
+  return extreme_with_index(AP_OP_FOLD_MINIMUM, x, axes);
+}
+Extreme max_with_index(const Array& x, const Axes& axes) {
+  return extreme_with_index(AP_OP_FOLD_MAXIMUM, x, axes);
+}
+
+}  // namespace arrayport

@@ -1,0 +1,164 @@
+#include "arrayport/fourier.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "array/calls/routine_call.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/promotion.hpp"
+#include "array/core/scope.hpp"
+#include "array/layout/region.hpp"
+#include "arrayport/elementwise.hpp"
+#include "arrayport/view.hpp"
+
+namespace arrayport {
+namespace {
+
+using enum ElementType;
+
+// The contract transforms this many axes at once.
+constexpr std::size_t most_axes = 3;
+
+// Over the first `rank` axes of a signal of this shape.
+Array run_transform(const Array& input, const Shape& signal, std::size_t rank, unsigned mode) {
+  const auto length = [&](Axis axis) { return axis < rank ? signal[axis] : 1; };
+  const Extent points = length(0) * length(1) * length(2);
+  const sdk::Routine routine{
+      sdk::RoutineKind::fft,  complex_type(type_of(input)), mode, length(0), length(1), length(2),
+      signal.count() / points};
+  const sdk::RoutineOperand page = routine.operand(1);
+  Array output = blank(input, page.type, signal.with_extent(0, page.rows));
+  launch(routine, {routine.operand(0).is_written() ? private_copy(input) : input, output});
+  return output;
+}
+
+// Calls `transform(y, rank)`, where y has those of the axes that are longer than 1 in front.
+template <class Transform>
+Array with_axes_in_front(const Array& x, std::span<const Axis> axes, const Transform& transform) {
+  std::vector<Axis> order(x.shape().rank());
+  std::iota(order.begin(), order.end(), 0);
+  const auto others = std::stable_partition(order.begin(), order.end(), [&](Axis axis) {
+    return x.extent(axis) > 1 && std::count(axes.begin(), axes.end(), axis) > 0;
+  });
+  const auto rank = static_cast<std::size_t>(others - order.begin());
+  if (rank == 0 || x.count() == 0) return unchanged(x);
+  return ipermute(transform(permute(x, order), rank), order);
+}
+
+// Over the axes that one run leaves.
+Array transform_the_rest(const Array& z, std::size_t rank, unsigned mode) {
+  if (rank <= most_axes) return z;
+  std::vector<Axis> rest(rank - most_axes);
+  std::iota(rest.begin(), rest.end(), most_axes);
+  return with_axes_in_front(z, rest, [mode](const Array& y, std::size_t count) {
+    return transform_the_rest(run_transform(y, y.shape(), count, mode), count, mode);
+  });
+}
+
+// Where each frequency of a signal's spectrum has its negative. The spectrum is taken as rows x
+// lines x pages, with the lines running over all its axes but the first.
+class Mirror {
+ public:
+  Mirror(const Array& peer, const Shape& signal, std::size_t rank)
+      : rows_(signal[0]), line_(filled(peer, f64, 0)), opposite_line_(line_) {
+    for (Axis axis = 1; axis < rank; ++axis) {
+      const Shape along = Shape{}.with_extent(axis, signal[axis]);
+      const Array index = convert(positions(peer.runtime(), along), f64);
+      line_ = line_ + index * static_cast<double>(lines_);
+      opposite_line_ = opposite_line_ + negated(index, signal[axis]) * static_cast<double>(lines_);
+      lines_ *= signal[axis];
+    }
+    line_ = reshape(line_, {1, lines_});
+    opposite_line_ = reshape(opposite_line_, {1, lines_});
+    pages_ = signal.count() / (rows_ * lines_);
+  }
+
+  Extent half() const { return rows_ / 2 + 1; }
+
+  // The whole spectrum from its first half. It is only recorded, so it fuses with what reads it.
+  Array complete(const Array& first_half) const {
+    const ElementType part = first_half.part_type();
+    const Array row = row_numbers(rows_);
+    const Array opposite_row = negated(row, rows_);
+    const Array row_side = convert(sign(opposite_row - row), part);
+    // Rows that are their own opposites are symmetric only to rounding, so they too use one half.
+    const Array side = choose(row_side == 0, convert(sign(opposite_line_ - line_), part), row_side);
+    const Array start = choose(side < 0, starts(opposite_line_, half()), starts(line_, half()));
+    const Array z =
+        take(first_half, apply(Op::add, convert(minimum(row, opposite_row), i64), start));
+    const Array imaginary = choose(side == 0, side, apply(Op::imag, z) * side);
+    return unchanged(apply(Op::complex, apply(Op::real, z), imaginary));
+  }
+
+  bool is_symmetric(const Array& spectrum) const {
+    place_of(spectrum);
+    const Array z = reshape(spectrum, {rows_, lines_, pages_});
+    // Most that are not show it at once.
+    if (holds_anywhere(apply(Op::imag, part_along(flatten(z), 0, 0, 1)) != 0)) return false;
+    const Array opposite_row = convert(negated(row_numbers(half()), rows_), i64);
+    const Array opposite = take(z, apply(Op::add, opposite_row, starts(opposite_line_, rows_)));
+    return !holds_anywhere(
+        apply(Op::not_equal, part_along(z, 0, 0, half()), apply(Op::conj, opposite)));
+  }
+
+ private:
+  static Array negated(const Array& index, Extent length) {
+    return choose(index == 0, index, static_cast<double>(length) - index);
+  }
+
+  Array row_numbers(Extent count) const {
+    return convert(positions(line_.runtime(), {count, 1}), f64);
+  }
+
+  // Where each of these lines starts, in every page.
+  Array starts(const Array& lines, Extent line_length) const {
+    const Array page = convert(positions(line_.runtime(), {1, 1, pages_}), f64);
+    return convert((lines + page * static_cast<double>(lines_)) * static_cast<double>(line_length),
+                   i64);
+  }
+
+  Extent rows_;
+  Extent lines_ = 1;
+  Extent pages_ = 1;
+  Array line_;
+  Array opposite_line_;
+};
+
+Array forward(const Array& x, std::size_t rank) {
+  const unsigned mode = is_complex(x) ? 0 : AP_REAL;
+  Array z = transform_the_rest(run_transform(x, x.shape(), rank, mode), rank, 0);
+  return is_complex(x) ? z : reshape(Mirror(x, x.shape(), rank).complete(z), x.shape());
+}
+
+Array backward(const Array& z, std::size_t rank, bool is_real) {
+  const Array needed = is_real ? part_along(z, 0, 0, z.extent(0) / 2 + 1) : z;
+  const Array signal = run_transform(transform_the_rest(needed, rank, AP_INVERSE), z.shape(), rank,
+                                     AP_INVERSE | (is_real ? AP_REAL : 0));
+  return signal / static_cast<double>(Shape(z.shape().extents().first(rank)).count());
+}
+
+Array as_complex(const Array& x) { return convert(x, complex_type(type_of(x))); }
+
+}  // namespace
+
+Array fft(const Array& x, std::span<const Axis> axes) {
+  const CheckedScope scope(x);
+  return with_axes_in_front(floating(x), axes, forward);
+}
+
+Array ifft(const Array& x, std::span<const Axis> axes) {
+  const CheckedScope scope(x);
+  return with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
+    return backward(z, rank, Mirror(z, z.shape(), rank).is_symmetric(z));
+  });
+}
+
+Array real_ifft(const Array& x, std::span<const Axis> axes) {
+  const CheckedScope scope(x);
+  return real(with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
+    return backward(z, rank, true);
+  }));
+}
+
+}  // namespace arrayport

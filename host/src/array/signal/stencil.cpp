@@ -1,0 +1,117 @@
+#include "array/signal/stencil.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "array/calls/primitives.hpp"
+#include "array/core/nodes.hpp"
+#include "array/core/observe.hpp"
+#include "array/layout/region.hpp"
+
+namespace arrayport {
+namespace {
+
+constexpr Extent max_stencil_weights = 49;
+constexpr Extent max_stencil_terms = 9;  // with more, the primitive is faster
+// Below this, the launches for the rim cost more than a pass through memory saves.
+constexpr Extent min_stencil_outputs = 1 << 19;
+
+struct Term {
+  Extent position;  // among the weights
+  double weight;
+};
+
+template <class T>
+std::vector<Term> terms_of(const Array& weights, unsigned mode) {
+  std::vector<T> values(weights.count());
+  const auto [data, offset] = place_of(weights);
+  data.peek(static_cast<std::uint64_t>(offset) * sizeof(T),
+            std::as_writable_bytes(std::span(values)));
+  std::vector<Term> terms;
+  for (Extent k = 0; k < values.size(); ++k) {
+    if (mode != AP_CONVOLVE_SKIPS_ZEROS || values[k] != 0) terms.push_back({k, values[k]});
+  }
+  return terms;
+}
+
+struct Stencil {
+  // The outputs along an axis to which every weight brings an element. There may be none.
+  Run core_along(Axis axis) const {
+    const Extent first = std::max(weights.extent(axis) - 1, origin[axis]) - origin[axis];
+    const Extent end =
+        std::min(shape[axis], x.extent(axis) - std::min(x.extent(axis), origin[axis]));
+    return {shape[axis], static_cast<std::int64_t>(first), 1, end - std::min(first, end)};
+  }
+
+  // The outputs of `region`, which lies in the core along the axes from `axes` on.
+  Array outputs(Region region, Axis axes) const {
+    if (axes == 0) return sum_of_views(region);
+    const Axis axis = axes - 1;
+    const Run core = core_along(axis);
+    const Extent end = core.first + core.count;
+    const auto along = [&](Extent first, Extent count) {
+      region[axis] = {shape[axis], static_cast<std::int64_t>(first), 1, count};
+      return region;
+    };
+    std::vector<Array> pieces;
+    if (core.first > 0) pieces.push_back(launched(along(0, core.first)));
+    pieces.push_back(outputs(along(core.first, core.count), axis));
+    if (end < shape[axis]) pieces.push_back(launched(along(end, shape[axis] - end)));
+    return join(pieces, axis);
+  }
+
+  Array launched(const Region& region) const {
+    Extents start;
+    for (Axis axis = 0; axis < origin.size(); ++axis) {
+      start.push_back(origin[axis] + region[axis].first);
+    }
+    return convolve(x, weights, shape_of(region), span_of(start), mode);
+  }
+
+  // In the order that the primitive adds them in.
+  Array sum_of_views(const Region& region) const {
+    Array sum = filled(x, type_of(x), 0);
+    for (const Term& term : terms) {
+      Region source = region;
+      for (Extent axis = 0, rest = term.position; axis < origin.size();
+           rest /= weights.extent(axis++)) {
+        source[axis].extent = x.extent(axis);
+        source[axis].first += static_cast<std::int64_t>(origin[axis] - rest % weights.extent(axis));
+      }
+      const Array shifted = view(x, shape_of(source), map_of(source));
+      sum = apply(Op::add, sum, apply(Op::multiply, shifted, term.weight));
+    }
+    return stretch(sum, shape_of(region));
+  }
+
+  const Array& x;
+  const Array& weights;
+  const Shape& shape;
+  std::span<const Extent> origin;
+  unsigned mode;
+  std::vector<Term> terms{};
+};
+
+}  // namespace
+
+Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
+                      std::span<const Extent> origin, unsigned mode) {
+  Stencil stencil{x, weights, shape, origin, mode};
+  Region whole;
+  Extent core_count = 1;
+  for (Axis axis = 0; axis < origin.size(); ++axis) {
+    whole.push_back({shape[axis], 0, 1, shape[axis]});
+    core_count *= stencil.core_along(axis).count;
+  }
+  if (!graph_of(x).devices.is_cpu_selected() || is_complex(x) || core_count < min_stencil_outputs ||
+      weights.count() > max_stencil_weights) {
+    return stencil.launched(whole);
+  }
+  stencil.terms = type_of(weights) == ElementType::f32 ? terms_of<float>(weights, mode)
+                                                       : terms_of<double>(weights, mode);
+  if (stencil.terms.size() > max_stencil_terms) return stencil.launched(whole);
+  place_of(x);
+  return stencil.outputs(whole, origin.size());
+}
+
+}  // namespace arrayport
