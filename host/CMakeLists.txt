@@ -19,7 +19,7 @@ target_link_libraries(arrayport_json PUBLIC arrayport_host_settings Boost::json)
 
 add_subdirectory(src/loader)
 
-foreach(layer device graph array)
+foreach(layer plan device graph run array)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.cpp)
   add_library(arrayport_${layer} OBJECT ${sources})
   target_link_libraries(arrayport_${layer} PUBLIC arrayport_host_settings)
@@ -27,7 +27,7 @@ foreach(layer device graph array)
   target_compile_options(arrayport_${layer} PRIVATE -fno-semantic-interposition)
 endforeach()
 
-target_link_libraries(arrayport_graph PRIVATE arrayport::reference)
+target_link_libraries(arrayport_run PRIVATE arrayport::reference)
 target_link_libraries(arrayport_array PRIVATE arrayport::reference)
 
 add_library(arrayport SHARED src/shape.cpp src/strided.cpp)
@@ -35,7 +35,7 @@ add_library(arrayport::host ALIAS arrayport)
 target_include_directories(arrayport PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_link_libraries(arrayport
   PUBLIC arrayport::sdk
-  PRIVATE arrayport_loader arrayport_device arrayport_graph arrayport_array)
+  PRIVATE arrayport_loader arrayport_plan arrayport_device arrayport_graph arrayport_run arrayport_array)
 target_link_options(arrayport PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
 add_dependencies(arrayport arrayport_probe)
 set_target_properties(arrayport PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

@@ -46,6 +46,8 @@ struct Strided {
   }
   // Whether some position is reached more than once.
   bool repeats() const;
+
+  bool operator==(const Strided&) const = default;
 };
 
 // Turns one axis of an index space into two, of which the first is `inner` long.

@@ -180,7 +180,7 @@ TEST_F(Memory, WhatCannotFitSaysWhatWasAskedForAndWhatIsFree) {
   const Runtime runtime = start(mebibyte);
   const Array x = sample(runtime, {1 << 18, 1});
   const std::string before = bytes_of(x);
-  const std::string message = error_from(ErrorCode::out_of_memory, [&] { sort(x, 0); });
+  const std::string message = error_from(ErrorCode::out_of_memory, [&] { evaluate(sort(x, 0)); });
   EXPECT_TRUE(says(message, "fragile:0: out of memory: asked for 2.0 MiB, 1.0 MiB free"));
   EXPECT_TRUE(says(message, "(in sort)"));
   EXPECT_TRUE(bytes_of(x + 0) == before);

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 SDK_HEADERS = ["sdk/include", "sdk/internal"]
 HOST_HEADERS = ["host/include", "host/internal", *SDK_HEADERS]
 HOST_BASE = ["host/src", *HOST_HEADERS]
+UP_TO_THE_GRAPH = [f"host/src/{it}" for it in ("graph", "device", "plan", "loader")] + HOST_BASE
 ALL_OF_THE_SDK = ["sdk", "sdk/reference", *SDK_HEADERS]
 PLUGIN_PARTS = ["plugins/lapack", "plugins/options"]
 
@@ -21,9 +22,11 @@ MAY_INCLUDE = {
     "bindings/*": HOST_HEADERS,
     "cli": ["host/src/loader", *HOST_BASE, *ALL_OF_THE_SDK],
     "host/src/c": HOST_BASE,
-    "host/src/array": ["host/src/graph", "host/src/device", "host/src/loader", *HOST_BASE],
-    "host/src/graph": ["host/src/device", "host/src/loader", "sdk/reference", *HOST_BASE],
-    "host/src/device": ["host/src/loader", *HOST_BASE],
+    "host/src/array": ["host/src/run", *UP_TO_THE_GRAPH],
+    "host/src/run": ["sdk/reference", *UP_TO_THE_GRAPH],
+    "host/src/graph": UP_TO_THE_GRAPH,
+    "host/src/device": ["host/src/plan", "host/src/loader", *HOST_BASE],
+    "host/src/plan": HOST_BASE,
     "host/src/loader": HOST_BASE,
     "host/src": HOST_BASE,
     "host/internal": HOST_HEADERS,

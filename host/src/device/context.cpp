@@ -5,12 +5,19 @@
 #include <exception>
 #include <utility>
 
+#include "arrayport/sdk/costs.hpp"
 #include "arrayport/sdk/workspace.hpp"
 
 namespace arrayport::device {
 namespace {
 
 constexpr std::size_t most_queued_summaries = 12;
+
+// For providers that do not say: a few cores, called directly or through a queue, and a desktop
+// GPU.
+constexpr ap_costs typical_in_host_memory{sizeof(ap_costs), 1000, 25, 10, 0, 1 << 20};
+constexpr ap_costs typical_behind_a_driver{sizeof(ap_costs), 10000, 25, 10, 20000, 1 << 20};
+constexpr ap_costs typical_gpu{sizeof(ap_costs), 5000, 400, 400, 10000, 4 << 20};
 
 Context& context_of(ap_client* client) { return *reinterpret_cast<Context*>(client); }
 
@@ -178,6 +185,17 @@ void Context::release(ap_plan* plan) noexcept { table_.release(context_, plan); 
 void Context::sync() {
   check(table_.sync(usable(), &error_));
   queued_.clear();
+}
+
+ap_costs Context::costs() {
+  ap_costs costs = computes_in_host_memory()        ? typical_in_host_memory
+                   : info().kind == DeviceKind::cpu ? typical_behind_a_driver
+                                                    : typical_gpu;
+  if (const auto* table = find_extension<ap_costs_extension>(table_, AP_COSTS)) {
+    check(table->estimate_costs(usable(), &costs, &error_));
+    sdk::check_costs(costs);
+  }
+  return costs;
 }
 
 void Context::trim() {

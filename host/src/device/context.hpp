@@ -67,6 +67,7 @@ class Context {
   void release(ap_plan* plan) noexcept;
   void sync();
 
+  ap_costs costs();
   void trim();
   std::optional<std::uint64_t> free_memory();
 

@@ -6,18 +6,6 @@
 
 namespace arrayport::device {
 
-void Device::reset() {
-  plans.clear();
-  try {
-    context.sync();
-    memory.trim();
-  } catch (const Error&) {
-    if (!context.is_lost()) throw;
-    memory.abandon();
-    context.reopen();
-  }
-}
-
 Devices::Devices(Config config, Hooks hooks)
     : config_(std::move(config)), ledger_(config_.fallback, std::move(hooks)) {}
 

@@ -5,27 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "device/context.hpp"
+#include "device/device.hpp"
 #include "device/ledger.hpp"
-#include "device/memory.hpp"
-#include "device/prepared.hpp"
 #include "loader/registry.hpp"
 
 namespace arrayport::device {
-
-struct Device {
-  Device(loader::FoundDevice found, const Config& config, Ledger& ledger)
-      : context(std::move(found), config, ledger),
-        memory(context, config.memory_limit),
-        plans(context, memory.limit()) {}
-
-  // Gives back plans, the pool and the workspace. A lost device is opened again.
-  void reset();
-
-  Context context;
-  Memory memory;
-  PreparedCache plans;
-};
 
 // The devices that a runtime has opened. All work goes to the selected one, and data follows it.
 // That is the first of a group, whose other devices take shares of large routines.
@@ -47,7 +31,6 @@ class Devices {
 
   void reset_statistics();
 
-  bool is_cpu_selected() { return selected().context.info().provider == std::string_view("cpu"); }
   // What the selected device declines runs here.
   Device& cpu();
   // Where a new array of this type goes.

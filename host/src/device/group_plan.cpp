@@ -61,7 +61,7 @@ std::optional<std::uint64_t> workspace_for(Device& device, const sdk::Routine& r
   for (const Tile& tile : tiles) {
     if (!seen.insert(tile.sizes).second) continue;
     const Prepared& plan = device.memory.insist(
-        0, [&]() -> const Prepared& { return device.plans.find(routine_for(routine, tile)); });
+        0, [&]() -> const Prepared& { return device.prepared.find(routine_for(routine, tile)); });
     if (plan.handle == nullptr) return std::nullopt;
     bytes = std::max(bytes, plan.workspace_bytes);
   }

@@ -25,15 +25,13 @@ void run(Devices& devices, const Launch& work) {
 
 }  // namespace
 
-// Work is launched long after the line that asked for it, so a fault has to say what it was.
 void launch(Devices& devices, const Launch& work) {
   devices.ledger().check_interrupt();
   try {
     run(devices, work);
   } catch (const Error& error) {
-    if (error.code() > ErrorCode::device_lost || error.code() == ErrorCode::unsupported) throw;
-    const auto name = [](const auto& operation) { return summary_of(operation); };
-    throw Error(error.code(), error.what(), " (in ", std::visit(name, work.operation), ")");
+    throw naming(error, std::visit([](const auto& operation) { return summary_of(operation); },
+                                   work.operation));
   }
 }
 

@@ -18,8 +18,10 @@ struct Operand {
   std::uint64_t length = 0;               // of a gather or a primitive
 };
 
+using Operation = std::variant<ap_program, sdk::Primitive, sdk::Routine>;
+
 struct Launch {
-  std::variant<ap_program, sdk::Primitive, sdk::Routine> operation;
+  Operation operation;
   std::span<const Extent> extents;
   std::size_t reduced_rank;  // under AP_MAX_RANK
   std::span<const Operand> operands;

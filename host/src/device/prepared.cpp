@@ -43,6 +43,11 @@ std::string summary_of(const ap_program& program) {
   return summary.empty() ? "copy" : summary;
 }
 
+Error naming(const Error& error, std::string_view summary) {
+  if (error.code() > ErrorCode::device_lost || error.code() == ErrorCode::unsupported) return error;
+  return Error(error.code(), error.what(), " (in ", summary, ")");
+}
+
 const Prepared& PreparedCache::find(const ap_program& program) {
   const auto code = sdk::instructions_of(program);
   const std::string_view key(reinterpret_cast<const char*>(code.data()), code.size_bytes());

@@ -9,6 +9,7 @@
 #include "arrayport/sdk/primitive.hpp"
 #include "arrayport/sdk/routine.hpp"
 #include "device/context.hpp"
+#include "plan/call.hpp"
 
 namespace arrayport::device {
 
@@ -25,14 +26,16 @@ struct Prepared {
 
 // "sin, multiply, sum"
 std::string summary_of(const ap_program& program);
-// "sort"
-template <class Named>
-std::string summary_of(const Named& operation) {
-  const std::string name = info(operation.kind).name;
-  return name.substr(0, name.find('/'));
+template <class PrimitiveOrRoutine>
+std::string summary_of(const PrimitiveOrRoutine& operation) {
+  return plan::name_of(operation);
 }
 
-// The most recently used plans, found by the structure of their operations.
+// Work reaches a device long after the line that asked for it, so a device's fault has to say what
+// that work was. Other errors come back as they are.
+Error naming(const Error& error, std::string_view summary);
+
+// The most recently prepared operations, found by their structure.
 class PreparedCache {
  public:
   PreparedCache(Context& context, std::uint64_t memory_limit);

@@ -22,7 +22,7 @@ const sdk::Routine* routine_of(const Launch& work) {
 
 const Prepared& plan_on(Device& device, const Launch& work) {
   const auto find = [&](const auto& operation) -> const Prepared& {
-    return device.plans.find(operation);
+    return device.prepared.find(operation);
   };
   return device.memory.insist(
       0, [&]() -> const Prepared& { return std::visit(find, work.operation); });

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "arrayport/sdk/program.hpp"
+#include "graph/node.hpp"
 
 namespace arrayport::graph {
 namespace {
@@ -19,7 +20,7 @@ double constant_or_nan(const Node& node) {
 }
 
 bool holds_for(const Node* node) {
-  return node->never_negative || node->type == ElementType::logical ||
+  return node->facts.never_negative || node->type == ElementType::logical ||
          kind(node->type) == ElementKind::unsigned_integer;
 }
 
@@ -46,12 +47,11 @@ bool holds_for_application(const Node& node) {
   }
 }
 
-}  // namespace
-
 bool is_never_negative(const Node& node) {
   if (is_complex(node.type)) return false;
   switch (node.kind) {
-    case Kind::stored: return false;
+    case Kind::stored:
+    case Kind::call: return false;
     case Kind::constant: return constant_or_nan(node) >= 0;
     case Kind::position: return true;
     case Kind::draw: return node.opcode == AP_OP_UNIFORM;
@@ -64,10 +64,11 @@ bool is_never_negative(const Node& node) {
 bool is_never_nan(const Node& node) {
   const auto inputs = node.inputs();
   const bool for_all_inputs = std::all_of(inputs.begin(), inputs.end(), [](const Node* input) {
-    return input->never_nan || !is_floating(input->type);
+    return input->facts.never_nan || !is_floating(input->type);
   });
   switch (node.kind) {
-    case Kind::stored: return false;
+    case Kind::stored:
+    case Kind::call: return false;
     case Kind::constant: return !std::isnan(constant_or_nan(node));
     case Kind::reduce: return for_all_inputs && node.opcode >= AP_OP_FOLD_MINIMUM;
     case Kind::apply: break;
@@ -77,6 +78,16 @@ bool is_never_nan(const Node& node) {
       AP_OP_CAST, AP_OP_SELECT, AP_OP_negate, AP_OP_minimum, AP_OP_maximum, AP_OP_abs,
       AP_OP_real, AP_OP_floor,  AP_OP_ceil,   AP_OP_round,   AP_OP_fix};
   return for_all_inputs && std::count(make_no_nan.begin(), make_no_nan.end(), node.opcode) > 0;
+}
+
+}  // namespace
+
+void infer_facts(Node& node) {
+  node.facts.never_negative = is_never_negative(node);
+  node.facts.never_nan = is_never_nan(node);
+  if (node.kind == Kind::view || node.kind == Kind::gather) {
+    node.facts.subscript_bound = node.input[0]->facts.subscript_bound;
+  }
 }
 
 }  // namespace arrayport::graph

@@ -13,7 +13,7 @@ namespace arrayport::graph {
 class Flag {
  public:
   device::Data& lowered(device::Memory& memory) {
-    // For all that is known it is raised, until it is read.
+    // Treat the flag as raised until the host has read it back.
     if (!std::exchange(is_lowered_, false) || !data_) {
       data_ = std::make_unique<device::Data>(sizeof(Word));
       constexpr Word zero = 0;

@@ -1,5 +1,6 @@
 #include "graph/graph.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace arrayport::graph {
@@ -24,8 +25,16 @@ std::unique_ptr<Node> Graph::make(Kind kind, ElementType type, const Shape& shap
 }
 
 Node* Graph::adopt(std::unique_ptr<Node> node) {
+  if (std::optional<Definition> definition = definition_of(*node)) {
+    const auto [entry, is_new] = by_definition_.try_emplace(std::move(*definition), node.get());
+    if (!is_new) return entry->second;
+    node->definition = &entry->first;
+  }
   node->serial = serial_++;
+  node->weight = node->input_count > 0 ? 1 : 0;
   for (Node* input : node->inputs()) {
+    node->depth = std::max(node->depth, input->depth + 1);
+    if (!std::exchange(input->is_counted, true)) node->weight += input->weight;
     ++input->references;
     ++input->consumers;
   }
@@ -33,21 +42,38 @@ Node* Graph::adopt(std::unique_ptr<Node> node) {
   return node.release();
 }
 
+void Graph::set_apart(Node& node) noexcept {
+  if (node.definition != nullptr) {
+    by_definition_.erase(by_definition_.find(*std::exchange(node.definition, nullptr)));
+  }
+}
+
+void Graph::set_all_apart() noexcept {
+  for (const auto& [definition, node] : by_definition_) node->definition = nullptr;
+  by_definition_.clear();
+}
+
+void Graph::overwrite(Node& node) noexcept {
+  set_apart(node);
+  node.serial = serial_++;
+  node.facts = Facts(node.type);
+}
+
 // The totals depend on a node's kind and holders, so each change to those goes between `leave` and
 // `enter`.
 void Graph::enter(Node& node) noexcept {
-  if (node.kind == Kind::stored) {
-    if (node.holders == 0) pinned_bytes_ += node.bytes();
-  } else if (node.holders > 0) {
+  if (node.holders == 0) {
+    if (node.takes_memory()) pinned_bytes_ += node.bytes();
+  } else if (!node.is_stored()) {
     held_pending_.push_back(node);
     held_pending_bytes_ += node.bytes();
   }
 }
 
 void Graph::leave(Node& node) noexcept {
-  if (node.kind == Kind::stored) {
-    if (node.holders == 0) pinned_bytes_ -= node.bytes();
-  } else if (node.holders > 0) {
+  if (node.holders == 0) {
+    if (node.takes_memory()) pinned_bytes_ -= node.bytes();
+  } else if (!node.is_stored()) {
     held_pending_.erase(held_pending_.iterator_to(node));
     held_pending_bytes_ -= node.bytes();
   }
@@ -94,6 +120,7 @@ void Graph::set_recipe(Node& node, std::unique_ptr<Recipe> recipe) {
 }
 
 void Graph::set_replacement(Node& node, Node& replacement) {
+  set_apart(node);
   hold(replacement);
   node.replacement = &replacement;
   if (!node.speculative) return;
@@ -108,8 +135,9 @@ void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
   node.kind = Kind::stored;
   node.data = std::move(data);
   node.map.reset();
+  node.call.reset();
   node.speculative = node.computed_before = false;
-  node.cost = node.depth = node.weight = node.join_depth = 0;
+  node.depth = node.weight = 0;
   enter(node);
   Node* to_free = nullptr;
   detach(node, to_free);
@@ -140,6 +168,7 @@ void Graph::free_all(Node* to_free) noexcept {
   while (to_free != nullptr) {
     std::unique_ptr<Node> node(std::exchange(to_free, to_free->next_to_free));
     leave(*node);
+    set_apart(*node);
     detach(*node, to_free);
     if (node->replacement != nullptr) {
       lose_holder(*node->replacement);

@@ -7,10 +7,12 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
 
 #include "arrayport/runtime.hpp"
 #include "device/devices.hpp"
+#include "graph/definition.hpp"
 #include "graph/flag.hpp"
 #include "graph/fork.hpp"
 #include "graph/node.hpp"
@@ -33,16 +35,20 @@ class Graph {
   unsigned open_scopes = 0;  // how deep the current call is in composed operations
   bool speculates = true;    // false while a mispredicted value is made again
 
-  // The element count and the index of recent witnesses, newest first. See witness.hpp.
+  // The element count and the index of recent witnesses, newest first. See run/witness.hpp.
   static constexpr std::size_t witnesses_kept = 8;
   std::array<std::pair<Extent, std::int64_t>, witnesses_kept> witnesses{};
-  // What `pinned_bytes` was when it was last found to be worth keeping. See bounds.cpp.
+  // What `pinned_bytes` was when it was last found to be worth keeping. See run/limits.cpp.
   std::uint64_t justified_pinned_bytes = 0;
 
   // A node that is not yet part of the graph.
   std::unique_ptr<Node> make(Kind kind, ElementType type, const Shape& shape);
-  // Takes in a new node, which the caller must hold before it does anything else.
+  // Takes in a new node, or finds an equal one that is alive. The caller must hold the result
+  // before it does anything else.
   Node* adopt(std::unique_ptr<Node> node);
+  // Keeps values that are recorded from now on from being merged with this node, or with any.
+  void set_apart(Node& node) noexcept;
+  void set_all_apart() noexcept;
 
   void hold(Node& node);
   void let_go(Node& node) noexcept;
@@ -52,6 +58,9 @@ class Graph {
   // Makes a pending node a stored one.
   void fill(Node& node, std::unique_ptr<device::Data> data) noexcept;
 
+  // Call it before the elements of a stored node change.
+  void overwrite(Node& node) noexcept;
+
   // A reference that is neither a holder's nor a consumer's.
   static void keep(Node& node) noexcept { ++node.references; }
   void drop(Node& node) noexcept;
@@ -59,11 +68,11 @@ class Graph {
   // The pending nodes that have holders, oldest first.
   boost::intrusive::list<Node>& held_pending() { return held_pending_; }
   std::uint64_t held_pending_bytes() const { return held_pending_bytes_; }
-  // Of stored nodes that have no holder: only pending work keeps them alive.
+  // Of the nodes that take memory and have no holder: only pending work keeps them alive.
   std::uint64_t pinned_bytes() const { return pinned_bytes_; }
 
   std::uint64_t next_serial() const { return serial_; }
-  std::uint64_t start_walk() { return ++walk_; }
+  std::uint64_t start_traversal() { return ++traversal_; }
 
  private:
   void enter(Node& node) noexcept;
@@ -78,10 +87,11 @@ class Graph {
   // Dead nodes, for their memory. They die in bursts, which is the allocator's slow case.
   boost::container::static_vector<std::unique_ptr<Node>, 512> spare_;
   boost::intrusive::list<Node> held_pending_;
+  std::unordered_map<Definition, Node*, Definition::Hash> by_definition_;
   std::uint64_t held_pending_bytes_ = 0;
   std::uint64_t pinned_bytes_ = 0;
   std::uint64_t serial_ = 0;
-  std::uint64_t walk_ = 0;
+  std::uint64_t traversal_ = 0;
 };
 
 // Keeps nodes alive while work on others may let go of them.
@@ -93,16 +103,14 @@ class Kept {
   Kept(const Kept&) = delete;
   Kept& operator=(const Kept&) = delete;
   ~Kept() {
-    while (!nodes().empty()) drop_first();
+    for (Node* node : nodes_) graph_.drop(*node);
   }
 
-  std::span<Node* const> nodes() const { return {nodes_.data() + first_, nodes_.size() - first_}; }
-  void drop_first() { graph_.drop(*nodes_[first_++]); }
+  std::span<Node* const> nodes() const { return span_of(nodes_); }
 
  private:
   Graph& graph_;
   Nodes nodes_;
-  std::size_t first_ = 0;
 };
 
 }  // namespace arrayport::graph

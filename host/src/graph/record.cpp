@@ -10,49 +10,6 @@
 namespace arrayport::graph {
 namespace {
 
-std::uint32_t cost_of(const Node& node) {
-  switch (node.kind) {
-    case Kind::position: return 1;
-    case Kind::gather: return cost::cheap + 1;
-    case Kind::draw: return cost::expensive;
-    case Kind::apply: break;
-    default: return 0;
-  }
-  switch (node.opcode) {
-    case AP_OP_divide:
-    case AP_OP_sqrt: return 2;
-    case AP_OP_abs: return is_complex(node.input[0]->type) ? cost::cheap + 1 : 1;
-    case AP_OP_power:
-    case AP_OP_mod:
-    case AP_OP_rem:
-    case AP_OP_atan2:
-    case AP_OP_hypot:
-    case AP_OP_arg: return cost::expensive;
-    default: return node.opcode > AP_OP_sqrt ? cost::expensive : 1;  // the table ends in functions
-  }
-}
-
-void take_estimates_from_inputs(Node& node) {
-  const bool is_leaf = node.input_count == 0;
-  node.cost = cost_of(node);
-  node.weight = is_leaf ? 0 : 1;
-  for (Node* input : node.inputs()) {
-    node.speculative |= input->speculative;
-    node.mispredicted |= input->mispredicted;
-    node.symbolic |= input->symbolic;
-    node.depth = std::max(node.depth, input->depth + 1);
-    node.join_depth = std::max(node.join_depth, input->join_depth);
-    if (!std::exchange(input->claimed, true)) node.weight += input->weight;
-    // A fold and a gathered array are stored before they are read.
-    const bool is_read_stored =
-        input->kind == Kind::reduce || (node.kind == Kind::gather && input == node.input[0]);
-    if (is_read_stored) continue;
-    node.cost = node.kind == Kind::concatenate ? std::max(node.cost, input->cost)
-                                               : std::min(node.cost + input->cost, cost::most);
-  }
-  if (node.kind == Kind::concatenate) ++node.join_depth;
-}
-
 std::unique_ptr<Node> start(Graph& graph, Kind kind, ElementType type, const Shape& shape,
                             std::initializer_list<Node*> inputs = {}) {
   sdk::byte_length(type, shape.count());
@@ -66,9 +23,12 @@ Node* finish(Graph& graph, std::unique_ptr<Node> node) {
   if (node->count() == 0) {
     return record_stored(graph, node->type, node->shape, std::make_unique<device::Data>(0));
   }
-  take_estimates_from_inputs(*node);
-  node->never_negative = is_never_negative(*node);
-  node->never_nan = is_never_nan(*node);
+  for (const Node* input : node->inputs()) {
+    node->speculative |= input->speculative;
+    node->mispredicted |= input->mispredicted;
+    node->symbolic |= input->symbolic;
+  }
+  infer_facts(*node);
   return graph.adopt(std::move(node));
 }
 
@@ -172,6 +132,14 @@ Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& sha
   auto node = start(graph, Kind::reduce, input.type, shape, {&input});
   node->opcode = static_cast<std::uint16_t>(opcode);
   node->map = std::make_unique<const Strided>(std::move(walk));
+  return finish(graph, std::move(node));
+}
+
+Node* record_call(Graph& graph, plan::Call call, ElementType type, const Shape& shape,
+                  std::span<Node* const> inputs) {
+  auto node = start(graph, Kind::call, type, shape);
+  for (Node* input : inputs) node->input.at(node->input_count++) = input;
+  node->call = std::make_unique<const plan::Call>(std::move(call));
   return finish(graph, std::move(node));
 }
 

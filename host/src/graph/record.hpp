@@ -39,4 +39,8 @@ struct ReducedExtents {
 Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
                     ReducedExtents extents);
 
+// No input is speculative or empty, unless the result is empty.
+Node* record_call(Graph& graph, plan::Call call, ElementType type, const Shape& shape,
+                  std::span<Node* const> inputs);
+
 }  // namespace arrayport::graph

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "arrayport/reference/elementwise.hpp"
+#include "arrayport/reference/pairs.hpp"
 #include "arrayport/sdk/program.hpp"
 #include "kernels/dispatch.hpp"
 
@@ -28,6 +29,9 @@ struct Fold {
     using Limits = std::numeric_limits<T>;
     if constexpr (is_arithmetic) {
       return Opcode == AP_OP_FOLD_SUM ? T{0} : T{1};
+    } else if constexpr (sdk::folds_pairs(Opcode)) {
+      using PartLimits = std::numeric_limits<typename T::value_type>;
+      return {PartLimits::quiet_NaN(), PartLimits::infinity()};
     } else if constexpr (Limits::has_quiet_NaN) {
       return Limits::quiet_NaN();
     } else {
@@ -41,6 +45,9 @@ struct Fold {
     if constexpr (Opcode == AP_OP_FOLD_PRODUCT) return reference::multiply(a, b);
     if constexpr (Opcode == AP_OP_FOLD_MINIMUM) return reference::minimum(a, b);
     if constexpr (Opcode == AP_OP_FOLD_MAXIMUM) return reference::maximum(a, b);
+    if constexpr (sdk::folds_pairs(Opcode)) {
+      return reference::extreme_pair<Opcode == AP_OP_FOLD_GREATEST_PAIR>(a, b);
+    }
   }
 };
 
@@ -57,6 +64,8 @@ Result with_fold(unsigned opcode, ElementType type, const Function& function) {
       case AP_OP_FOLD_PRODUCT: return call(Fold<AP_OP_FOLD_PRODUCT, T>{});
       case AP_OP_FOLD_MINIMUM: return call(Fold<AP_OP_FOLD_MINIMUM, T>{});
       case AP_OP_FOLD_MAXIMUM: return call(Fold<AP_OP_FOLD_MAXIMUM, T>{});
+      case AP_OP_FOLD_LEAST_PAIR: return call(Fold<AP_OP_FOLD_LEAST_PAIR, T>{});
+      case AP_OP_FOLD_GREATEST_PAIR: return call(Fold<AP_OP_FOLD_GREATEST_PAIR, T>{});
       default: return {};
     }
   });

@@ -111,7 +111,12 @@ enum {
   AP_OP_FOLD_SUM = 17,     /* not logical */
   AP_OP_FOLD_PRODUCT = 18, /* not logical */
   AP_OP_FOLD_MINIMUM = 19, /* not complex; NaN only if every element is NaN */
-  AP_OP_FOLD_MAXIMUM = 20
+  AP_OP_FOLD_MAXIMUM = 20,
+  /* Complex only, where an element is a pair: its real part is a value, and its imaginary part an
+     index, which is never NaN. The result is the pair with the extreme value, passing over NaN, and
+     of those the one with the lowest index. Scans and scatters do not take these. */
+  AP_OP_FOLD_LEAST_PAIR = 21,
+  AP_OP_FOLD_GREATEST_PAIR = 22
 };
 
 /* The elementwise operations are AP_OP_add, AP_OP_sin and so on. */
@@ -416,6 +421,26 @@ typedef struct ap_trim_extension {
   /* Frees the workspaces, and whatever else can be made again. [serial] */
   ap_status (*trim)(ap_context* context, ap_error* error);
 } ap_trim_extension;
+
+/* What a device's work costs. The host chooses its kernels by these figures, and no result depends
+ * on them. Within a factor of two is close enough. All are above 0, but for the last two. */
+typedef struct ap_costs {
+  uint32_t struct_size;
+  double launch_ns;           /* of one run that has almost nothing to do, in a stream of them */
+  double bytes_per_ns;        /* read or written by a map that does little else */
+  double additions_per_ns;    /* of f64 by the whole device, in a map that reads little */
+  double wait_ns;             /* of reading one word back, once the queue is empty */
+  uint64_t fast_memory_bytes; /* what a cache holds from one run to the next */
+} ap_costs;
+
+/* Without it, the host assumes the costs of a typical device of that kind. */
+#define AP_COSTS "costs/1"
+typedef struct ap_costs_extension {
+  uint32_t struct_size;
+  /* `costs` arrives with those assumptions, and the plugin changes what it knows better. [serial]
+   */
+  ap_status (*estimate_costs)(ap_context* context, ap_costs* costs, ap_error* error);
+} ap_costs_extension;
 
 /* For a provider that computes in host memory, and whose `run` returns with the work done. */
 #define AP_IMPORT "import/1"

@@ -91,6 +91,7 @@ function pagefun_takes_any_function()
   G = gpuArray(X);
   arrayport('reset-stats');
   Z = pagefun(@mtimes, G, G);
+  wait(gpuDevice());
   assert(count_of('launches'), 1);
 end
 

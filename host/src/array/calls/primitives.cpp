@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
+#include "array/calls/call.hpp"
 #include "array/core/nodes.hpp"
 #include "array/core/observe.hpp"
 #include "arrayport/view.hpp"
-#include "device/launch.hpp"
 
 namespace arrayport {
 namespace {
@@ -18,34 +18,33 @@ std::uint64_t capacity_for(std::uint64_t points) {
   return (points + step - 1) / step * step;
 }
 
+// A primitive on its input and perhaps one more operand.
 struct Request {
   sdk::Primitive primitive;
   const Array& input;
   const Array* extra;
   Extents extents;
-  std::vector<ap_scalar> scalars = {};
+  std::vector<std::int64_t> scalars = {};
 
-  void into(device::Data& output, Extent length) {
-    const auto operand_of = [](const Array& x) {
-      const auto [data, offset] = place_of(x);
-      return device::Operand{&data, offset, {}, x.count()};
-    };
-    if (extra != nullptr) place_of(*extra);  // storing one may move the other
-    boost::container::small_vector<device::Operand, 3> operands{operand_of(input),
-                                                                {&output, 0, {}, length}};
-    if (extra != nullptr) operands.push_back(operand_of(*extra));
+  plan::Call call(Extent output_length) {
     primitive.capacity = capacity_for(sdk::element_count(span_of(extents)));
-    device::launch(graph_of(input).devices,
-                   {primitive, span_of(extents), 0, span_of(operands), scalars});
+    plan::Call made{primitive, extents, {{0, {}, input.count()}, {{}, {}, output_length}}, scalars};
+    if (extra != nullptr) made.operands.push_back({1, {}, extra->count()});
+    return made;
   }
 
   Array giving(const Shape& shape) {
     const ElementType type = primitive.type_of(sdk::Primitive::output);
-    auto data = std::make_unique<device::Data>(sdk::byte_length(type, shape.count()));
-    if (shape.count() > 0) into(*data, shape.count());
-    return hold(input, record_stored(graph_of(input), type, shape, std::move(data)));
+    if (shape.count() == 0) return filled(input, type, 0, shape);
+    return extra == nullptr ? record(call(shape.count()), type, shape, {&input})
+                            : record(call(shape.count()), type, shape, {&input, extra});
   }
 };
+
+Request scatter_request(unsigned mode, const Array& positions, const Array& values) {
+  return {
+      {sdk::PrimitiveKind::scatter, type_of(values), mode}, values, &positions, {values.count()}};
+}
 
 // Each of the `outer` pages of `x`, which are `rows` x `columns`, transposed.
 Array with_pages_turned(const Array& x, Extent rows, Extent columns, Extent outer) {
@@ -101,11 +100,18 @@ Array sort_lines(const Array& x, const graph::ReducedExtents& lines, unsigned mo
   return with_pages_turned(sorted, length, inner, outer);
 }
 
-void scatter(const Array& target, unsigned mode, const Array& positions, const Array& values) {
+Array scatter(const Array& start, unsigned mode, const Array& positions, const Array& values) {
+  if (values.count() == 0 || start.count() == 0) return start;
+  plan::Call call = scatter_request(mode, positions, values).call(start.count());
+  call.overwritten = 2;
+  return record(std::move(call), type_of(start), start.shape(), {&values, &positions, &start});
+}
+
+void scatter_in_place(const Array& target, unsigned mode, const Array& positions,
+                      const Array& values) {
   if (values.count() == 0) return;
-  const sdk::Primitive primitive{sdk::PrimitiveKind::scatter, type_of(target), mode};
-  Request{primitive, values, &positions, {values.count()}}.into(*node_of(target).data,
-                                                                target.count());
+  launch(scatter_request(mode, positions, values).call(target.count()), {&values, &positions},
+         *node_of(target).data);
 }
 
 Array convolve(const Array& x, const Array& weights, const Shape& shape,
@@ -123,9 +129,10 @@ Array convolve(const Array& x, const Array& weights, const Shape& shape,
   }
   Request run{{sdk::PrimitiveKind::convolve, type_of(x), mode}, x, &weights, {}};
   for (const Axis axis : axes) run.extents.push_back(shape[axis]);
-  for (const Axis axis : axes) run.scalars.push_back(sdk::to_scalar(x.extent(axis)));
-  for (const Axis axis : axes) run.scalars.push_back(sdk::to_scalar(weights.extent(axis)));
-  for (const Axis axis : axes) run.scalars.push_back(sdk::to_scalar(origin[axis]));
+  for (const Axis axis : axes) run.scalars.push_back(static_cast<std::int64_t>(x.extent(axis)));
+  for (const Axis axis : axes)
+    run.scalars.push_back(static_cast<std::int64_t>(weights.extent(axis)));
+  for (const Axis axis : axes) run.scalars.push_back(static_cast<std::int64_t>(origin[axis]));
   return run.giving(shape);
 }
 

@@ -1,4 +1,4 @@
-// The contract's primitives as functions of arrays. They launch at once, inside a `CheckedScope`.
+// The contract's primitives as functions of arrays. They need a `CheckedScope`.
 #pragma once
 
 #include <cstdint>
@@ -23,8 +23,11 @@ Array true_positions(const Array& mask, const Shape& shape);
 // Sorts each line of a real array. `mode` is the contract's.
 Array sort_lines(const Array& x, const graph::ReducedExtents& lines, unsigned mode);
 
-// Writes into a stored `target` that nothing else can see. `values` has its type.
-void scatter(const Array& target, unsigned mode, const Array& positions, const Array& values);
+// `start` with the values, which have its type, scattered into it. `mode` is the contract's.
+Array scatter(const Array& start, unsigned mode, const Array& positions, const Array& values);
+// The same, at once, into a stored array that nothing else can see.
+void scatter_in_place(const Array& target, unsigned mode, const Array& positions,
+                      const Array& values);
 
 // `weights` has the type of `x`. There is an origin for each axis of any of the three shapes.
 // `mode` is the contract's.

@@ -1,4 +1,4 @@
-// Launching one of the contract's routines on arrays. All of it needs a `CheckedScope`.
+// Calling one of the contract's routines on arrays. All of it needs a `CheckedScope`.
 #pragma once
 
 #include <cstdint>
@@ -33,6 +33,10 @@ PageOperand pages_in_place(const Array& x, Turns turns = Turns::allowed);
 Array blank(const Array& peer, ElementType type, const Shape& shape);
 Array private_copy(const Array& x);
 
+// A routine whose last operand is its one result, and whose others are `inputs`.
+Array record(const sdk::Routine& routine, std::initializer_list<PageOperand> inputs,
+             const Shape& shape);
+// Any routine, at once. Solvers run this way, since their warnings belong on their own lines.
 void launch(const sdk::Routine& routine, std::initializer_list<PageOperand> operands);
 
 }  // namespace arrayport

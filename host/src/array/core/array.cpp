@@ -90,7 +90,7 @@ Representation describe(const Array& x) {
 std::string explain(const Array& x) {
   const Scope scope(graph_of(x));
   refresh(x);
-  return node_of(x).is_view_of_stored() ? "" : graph::explain(graph_of(x), node_of(x));
+  return run::explain(graph_of(x), run::worth_storing_for(node_of(x)));
 }
 
 }  // namespace arrayport

@@ -140,7 +140,13 @@ std::optional<double> known_value(const Array& x) {
 }
 
 Array kept_complex(Array x) {
-  node_of(x).may_narrow = false;
+  // It may have been merged with an equal value that does narrow.
+  while (node_of(x).references > 1 && node_of(x).definition != nullptr) {
+    graph_of(x).set_apart(node_of(x));
+    x = view(x, x.shape(), Strided::contiguous(x.count()));
+  }
+  graph_of(x).set_apart(node_of(x));
+  node_of(x).facts.may_narrow = false;
   return x;
 }
 

@@ -8,8 +8,8 @@
 #include "array/core/scope.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
-#include "graph/bounds.hpp"
-#include "graph/witness.hpp"
+#include "run/limits.hpp"
+#include "run/witness.hpp"
 
 namespace arrayport {
 namespace {
@@ -52,7 +52,7 @@ void remake(const Array& x) {
   if (!node.speculative) return;
   const NoSpeculation exact(graph_of(x));
   succeed(x, static_cast<const Recipe&>(*node.recipe).make(arguments));
-  graph::bound_size(graph_of(x), node_of(x));
+  run::bound_size(graph_of(x), node_of(x));
 }
 
 // Where the imaginary part is largest, since a loop is likeliest to keep it from zero there.
@@ -75,32 +75,32 @@ void confirm(const Array& x) {
 
 void compute(const Array& x) {
   for (refresh(x); !node_of(x).is_stored() && !node_of(x).is_view_of_stored(); refresh(x)) {
-    graph::store(graph_of(x), {&node_of(x)});
+    run::evaluate(graph_of(x), {&run::worth_storing_for(node_of(x))});
   }
   node_of(x).speculative = false;
 }
 
 void narrow(const Array& x) {
   refresh(x);
-  if (!node_of(x).may_narrow || node_of(x).symbolic) return;
-  if (x.count() > 0 && has_witness(graph_of(x), node_of(x))) {
-    node_of(x).may_narrow = false;
+  if (!node_of(x).facts.may_narrow || node_of(x).symbolic) return;
+  if (x.count() > 0 && run::has_witness(graph_of(x), node_of(x))) {
+    node_of(x).facts.may_narrow = false;
     return;
   }
   confirm(x);
-  if (!node_of(x).may_narrow) return;
+  if (!node_of(x).facts.may_narrow) return;
   // One pass stores the real parts and tests the others. They must be stored, or they would hold
   // `x`, which is about to hold them.
   const Array real_parts =
       guarded_by(convert(apply(Op::imag, x), ElementType::logical), apply(Op::real, x));
-  graph::store(graph_of(x), {&node_of(real_parts)});
+  run::evaluate(graph_of(x), {&node_of(real_parts)});
   if (!node_of(real_parts).mispredicted) return succeed(x, real_parts);
-  node_of(x).may_narrow = false;
-  remember_witness(graph_of(x), node_of(x), best_witness(x));
+  node_of(x).facts.may_narrow = false;
+  run::remember_witness(graph_of(x), node_of(x), best_witness(x));
 }
 
 bool holds_anywhere(const Array& condition) {
-  return is_true_anywhere(graph_of(condition), node_of(condition));
+  return run::is_true_anywhere(graph_of(condition), node_of(condition));
 }
 
 double number_of(const Array& x) {
@@ -119,7 +119,7 @@ Place place_of(const Array& x) {
   if (node.is_view_of_stored() && node.map->is_contiguous()) {
     return {*node.input[0]->data, node.map->access.offset};
   }
-  graph::store(graph_of(x), {&node});
+  run::evaluate(graph_of(x), {&node});
   return {*node.data, 0};
 }
 

@@ -6,7 +6,7 @@
 
 #include "array/core/internals.hpp"
 #include "graph/record.hpp"
-#include "graph/schedule.hpp"
+#include "run/evaluate.hpp"
 
 namespace arrayport {
 

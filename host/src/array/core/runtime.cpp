@@ -6,7 +6,7 @@
 
 #include "array/core/observe.hpp"
 #include "array/core/scope.hpp"
-#include "graph/bounds.hpp"
+#include "run/limits.hpp"
 
 namespace arrayport {
 namespace {
@@ -46,6 +46,7 @@ DeviceInfo Runtime::device() const {
 void Runtime::select(const ProviderChoice& choice) const {
   const Scope scope(*graph_);
   graph_->devices.select(choice);
+  graph_->set_all_apart();  // work that is asked for again is wanted from this device
 }
 
 std::uint64_t Runtime::available_memory() const {
@@ -55,15 +56,16 @@ std::uint64_t Runtime::available_memory() const {
 
 void Runtime::wait() const {
   const Scope scope(*graph_);
-  graph::store_held(*graph_);
+  run::store_held(*graph_);
   remake_mispredicted(*this);
-  graph::store_held(*graph_);
+  run::store_held(*graph_);
   for (device::Device& device : graph_->devices.opened()) device.context.sync();
 }
 
 void Runtime::reset() const {
   const Scope scope(*graph_);
   graph_->flag.release();
+  graph_->set_all_apart();
   graph_->random = {};
   std::exception_ptr failure;  // a device that stays lost must not keep the others from this
   for (device::Device& device : graph_->devices.opened()) {
@@ -73,7 +75,7 @@ void Runtime::reset() const {
       failure = std::current_exception();
     }
   }
-  graph::lose_readers_of_lost(*graph_);
+  run::lose_readers_of_lost(*graph_);
   if (failure) std::rethrow_exception(failure);
 }
 

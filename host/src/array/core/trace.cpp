@@ -11,21 +11,21 @@
 #include "arrayport/elementwise.hpp"
 #include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/view.hpp"
-#include "graph/element.hpp"
-#include "graph/script.hpp"
+#include "run/element.hpp"
+#include "run/traced_program.hpp"
 
 namespace arrayport {
 
 using enum ElementType;
-using Line = graph::Script::Line;
+using Line = run::TracedProgram::Line;
 
 struct Trace::State {
   State(const Runtime& owner, const Shape& whole)
-      : runtime(owner), scope(runtime), shape(whole), script(graph_of(runtime)) {}
+      : runtime(owner), scope(runtime), shape(whole), program(graph_of(runtime)) {}
 
   Line line_of(const Array& value) {
     admit(value);
-    return script.value_of(node_of(value));
+    return program.value_of(node_of(value));
   }
 
   Line condition(const Array& value) {
@@ -46,7 +46,7 @@ struct Trace::State {
   Runtime runtime;
   Scope scope;
   Shape shape;
-  graph::Script script;
+  run::TracedProgram program;
   // Of the draws in loops: the key of the first, and a variable that counts them.
   std::optional<std::pair<std::uint64_t, Variable>> draws;
 };
@@ -80,7 +80,7 @@ Array Trace::element_of(const Array& x) {
   confirm(x);
   narrow(x);
   const Array whole = x.count() == 1 ? x : broadcast(x, state_->shape);
-  return state_->symbol(state_->script.input(node_of(whole)), arrayport::type_of(x));
+  return state_->symbol(state_->program.input(node_of(whole)), arrayport::type_of(x));
 }
 
 Array Trace::element_at(const Array& table, std::span<const Array> subscripts) {
@@ -111,8 +111,8 @@ Array Trace::statement(const Array& value) {
   Array result =
       state_->symbol(state_->line_of(value), arrayport::type_of(value),
                      node_of(value).may_be_kept_complex() ? node_of(value).input[0] : nullptr);
-  node_of(result).never_negative = node_of(value).never_negative;
-  node_of(result).may_narrow = node_of(value).may_narrow;
+  node_of(result).facts.never_negative = node_of(value).facts.never_negative;
+  node_of(result).facts.may_narrow = node_of(value).facts.may_narrow;
   return result;
 }
 
@@ -121,11 +121,11 @@ Array Trace::statement(const Array& value) {
 Array Trace::draw(Distribution distribution, ElementType type) {
   const Runtime& runtime = state_->runtime;
   const bool is_uniform = distribution == Distribution::uniform;
-  if (!state_->script.is_in_loop() || !is_floating(type)) {
+  if (!state_->program.is_in_loop() || !is_floating(type)) {
     return element_of((is_uniform ? uniform : normal)(runtime, type, state_->shape));
   }
   if (!state_->draws) {
-    state_->draws = {graph::take_block(graph_of(runtime).random) >> 1U, variable(u64)};
+    state_->draws = {run::take_block(graph_of(runtime).random) >> 1U, variable(u64)};
   }
   const auto word = [&](std::uint64_t value) { return constant(runtime, value); };
   const auto [first_key, counter] = *state_->draws;
@@ -147,14 +147,14 @@ Array Trace::draw(Distribution distribution, ElementType type) {
 }
 
 Trace::Variable Trace::variable(ElementType type) {
-  Variable made{state_->script.variable(type), type};
-  if (is_complex(type)) made.is_kept_complex = state_->script.variable(logical);
+  Variable made{state_->program.variable(type), type};
+  if (is_complex(type)) made.is_kept_complex = state_->program.variable(logical);
   return made;
 }
 
 // A copy, which later writes leave alone.
 Array Trace::read(Variable variable) {
-  const Line copy = state_->script.add(AP_OP_VARIABLE, variable.type, {variable.number});
+  const Line copy = state_->program.add(AP_OP_VARIABLE, variable.type, {variable.number});
   if (!variable.is_kept_complex) return state_->symbol(copy, variable.type);
   const Array is_kept = read({*variable.is_kept_complex, logical});
   return state_->symbol(copy, variable.type, &node_of(is_kept));
@@ -163,36 +163,36 @@ Array Trace::read(Variable variable) {
 void Trace::write(Variable variable, const Array& value) {
   if (is_complex(value) && !is_complex(variable.type))
     reject_types("trace", variable.type, arrayport::type_of(value));
-  state_->script.add(AP_OP_ASSIGN, variable.type,
-                     {variable.number, state_->line_of(convert(value, variable.type))});
+  state_->program.add(AP_OP_ASSIGN, variable.type,
+                      {variable.number, state_->line_of(convert(value, variable.type))});
   if (variable.is_kept_complex) {
     write({*variable.is_kept_complex, logical}, rules::is_kept_complex(value));
   }
 }
 
 void Trace::begin_if(const Array& condition) {
-  state_->script.add(AP_OP_IF, logical, {state_->condition(condition)});
+  state_->program.add(AP_OP_IF, logical, {state_->condition(condition)});
 }
-void Trace::begin_else() { state_->script.add(AP_OP_ELSE, logical); }
-void Trace::begin_loop() { state_->script.add(AP_OP_LOOP, logical); }
+void Trace::begin_else() { state_->program.add(AP_OP_ELSE, logical); }
+void Trace::begin_loop() { state_->program.add(AP_OP_LOOP, logical); }
 void Trace::break_if(const Array& condition) {
-  state_->script.add(AP_OP_BREAK, logical, {state_->condition(condition)});
+  state_->program.add(AP_OP_BREAK, logical, {state_->condition(condition)});
 }
-void Trace::end_block() { state_->script.add(AP_OP_END, logical); }
+void Trace::end_block() { state_->program.add(AP_OP_END, logical); }
 void Trace::give_up_if(const Array& condition) {
-  state_->script.give_up_if(state_->condition(condition));
+  state_->program.give_up_if(state_->condition(condition));
 }
 
 std::vector<Array> Trace::run(std::span<const Array> results) {
   const Shape& shape = state_->shape;
   std::vector<std::unique_ptr<device::Data>> data;
-  std::vector<graph::Script::Output> outputs;
+  std::vector<run::TracedProgram::Output> outputs;
   for (const Array& result : results) {
     data.push_back(std::make_unique<device::Data>(
         sdk::byte_length(arrayport::type_of(result), shape.count())));
     outputs.push_back({state_->line_of(rules::without_negative_zero(result)), data.back().get()});
   }
-  if (state_->script.run(shape.count(), outputs)) {
+  if (state_->program.run(shape.count(), outputs)) {
     throw Error(ErrorCode::unsupported,
                 "for some element it leaves the reals, reads out of range or raises an error");
   }

@@ -120,7 +120,7 @@ Array power(const Array& base, const Array& exponent) {
   if (is_complex(x) || is_complex(times)) return shortcut ? *shortcut : in_complex();
 
   Array in_reals = shortcut ? *shortcut : apply(Op::power, x, times);
-  if (is_whole(known) || node_of(x).never_negative) return in_reals;
+  if (is_whole(known) || node_of(x).facts.never_negative) return in_reals;
   const Array is_negative = apply(Op::less, x, 0);
   return unless(known ? is_negative : apply(Op::bit_and, is_negative, is_fractional(x, times)),
                 in_reals, in_complex);

@@ -82,10 +82,10 @@ Array truth(const Array& x) {
   if (!is_floating(type_of(x))) return convert(x, logical);
   if (node_of(x).symbolic) return guarded_by(apply(Op::isnan, x), apply(Op::not_equal, x, 0));
   confirm(x);
-  if (!node_of(x).never_nan && holds_anywhere(apply(Op::isnan, x))) {
+  if (!node_of(x).facts.never_nan && holds_anywhere(apply(Op::isnan, x))) {
     throw Error(ErrorCode::bad_value, "invalid conversion from NaN to logical");
   }
-  node_of(x).never_nan = true;
+  node_of(x).facts.never_nan = true;
   return apply(Op::not_equal, x, 0);
 }
 

@@ -40,7 +40,7 @@ Array raised(const Array& base, const Array& exponent) {
 Array is_kept_complex(const Array& x) {
   const graph::Node& node = node_of(x);
   if (node.may_be_kept_complex()) return hold(x, node.input[0]);
-  return filled(x, ElementType::logical, is_complex(x) && !node.may_narrow ? 1 : 0);
+  return filled(x, ElementType::logical, is_complex(x) && !node.facts.may_narrow ? 1 : 0);
 }
 
 Array is_real_element(const Array& x) {

@@ -7,7 +7,7 @@
 namespace arrayport::rules {
 
 inline bool narrows_by_element(const Array& x) {
-  return node_of(x).symbolic && node_of(x).may_narrow;
+  return node_of(x).symbolic && node_of(x).facts.may_narrow;
 }
 
 // A logical that is true where `x` is complex whatever its imaginary part, as `complex(1, 0)` is.

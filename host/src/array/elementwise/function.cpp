@@ -33,7 +33,7 @@ Array is_outside(Domain domain, const Array& x) {
 
 bool stays_real(Domain domain, const Array& x) {
   const bool covers_all_from_zero = domain != Domain::from_one && domain != Domain::within_one;
-  return domain == Domain::all || (covers_all_from_zero && node_of(x).never_negative);
+  return domain == Domain::all || (covers_all_from_zero && node_of(x).facts.never_negative);
 }
 
 Array of_real(Op operation, const Array& x) {

@@ -78,7 +78,7 @@ const std::byte* share(const Array& x, Export& result) {
 
   compute(x);
   const std::optional<Access> access = access_through_view(x);
-  if (!access) graph::store(graph_of(x), {&node_of(x)});
+  if (!access) run::evaluate(graph_of(x), {&node_of(x)});
   const Array stored = access ? hold(x, node_of(x).input[0]) : x;
   if (!node_of(stored).data->is_on(home.memory)) return nullptr;
   const Pin& pin = result.pin.emplace(stored, home.memory);

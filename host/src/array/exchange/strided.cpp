@@ -17,7 +17,7 @@ Array as_strided(const Array& x, std::span<const Extent> extents,
   }
   const CheckedScope scope(x);
   const Array result = view(x, shape, std::move(map));
-  return node_of(x).may_narrow ? result : kept_complex(result);
+  return node_of(x).facts.may_narrow ? result : kept_complex(result);
 }
 
 }  // namespace arrayport

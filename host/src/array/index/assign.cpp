@@ -11,7 +11,7 @@
 #include "array/index/subscripts.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
-#include "graph/bounds.hpp"
+#include "run/limits.hpp"
 
 namespace arrayport {
 namespace {
@@ -75,12 +75,9 @@ Shape grow(const Shape& shape, Selection& selection) {
 bool make_writable(const Array& target, ElementType type) {
   graph::Node& node = node_of(target);
   if (node.type != type && !is_complex(node.type)) return false;
-  if (node.holders == 1) graph::store(graph_of(target), {&node});
-  if (!node.is_stored() || !graph::make_private(graph_of(target), node)) return false;
-  node.never_negative = node.never_nan = false;
-  node.sample.reset();
-  node.may_narrow = is_complex(node.type);
-  node.summary.reset();
+  if (node.holders == 1) run::evaluate(graph_of(target), {&node});
+  if (!node.is_stored() || !run::make_private(graph_of(target), node)) return false;
+  graph_of(target).overwrite(node);
   return true;
 }
 
@@ -111,8 +108,8 @@ Assembly copy_of(const Array& target, ElementType type, const Shape& shape, cons
 void assign_region(Array& target, const Shape& shape, const Region& region, const Array& values) {
   if (shape == target.shape() && make_writable(target, type_of(values))) {
     const Array converted = convert(values, type_of(target));
-    graph::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted),
-                 graph::Cuts::forbidden);
+    run::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted),
+               run::Atomicity::one_launch);
     return;
   }
   Assembly result = copy_of(target, type_of(values), shape, &region);
@@ -131,10 +128,10 @@ void assign_scattered(Array& target, const Shape& shape, const Selection& select
   compute(places);  // these first, so that they no longer count as readers of the target
   compute(converted);
   if (shape == target.shape() && make_writable(target, type)) {
-    return scatter(target, mode, places, converted);
+    return scatter_in_place(target, mode, places, converted);
   }
   Array result = copy_of(target, type, shape, nullptr).finish();
-  scatter(result, mode, places, converted);
+  scatter_in_place(result, mode, places, converted);
   target = std::move(result);
 }
 

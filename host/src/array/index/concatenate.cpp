@@ -38,12 +38,12 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
     type = joined_type("cat", type, type_of(x));
   }
 
-  if (is_worth_joining(shape, arrays.size())) {
+  if (is_worth_deferring(arrays[0], sdk::byte_length(type, shape.count()), arrays.size())) {
     std::vector<Array> pieces;
     for (const Array& x : arrays) {
       if (x.count() > 0) pieces.push_back(convert(x, type));
     }
-    return unchanged(join(pieces, axis));
+    return unchanged(side_by_side(pieces, axis));
   }
 
   Assembly result(arrays[0], type, shape);

@@ -63,15 +63,15 @@ Shape vector_like(const Shape& shape, Extent count) {
 }
 
 Extent count_true(const Array& mask) {
-  if (!node_of(mask).summary) {
+  if (!node_of(mask).facts.summary) {
     // Whoever counts it reads it again, so the kernel that counts it should store it too.
     node_of(mask).computed_before = !node_of(mask).is_stored();
     const bool has_doubles = graph_of(mask).devices.selected().context.info().has(f64);
     const ElementType exact = mask.count() < (1U << 24U) ? f32 : (has_doubles ? f64 : u64);
     const Array total = reduce_all(AP_OP_FOLD_SUM, convert(mask, exact));
-    node_of(mask).summary = static_cast<Extent>(number_of(total));
+    node_of(mask).facts.summary = static_cast<Extent>(number_of(total));
   }
-  return *node_of(mask).summary;
+  return *node_of(mask).facts.summary;
 }
 
 Shape shape_of_picks(const Array& mask) {
@@ -88,12 +88,12 @@ Extent highest_subscript(const Array& subscripts) {
                 type_of(subscripts));
   }
   if (subscripts.count() == 0) return 0;
-  if (const auto known = node_of(subscripts).summary) return *known;
+  if (const auto known = node_of(subscripts).facts.summary) return *known;
 
   const Array x = convert(subscripts, f64);
   if (const double lone = x.count() == 1 ? number_of(x) : 0;
       lone >= 1 && lone < 0x1p63 && lone == std::floor(lone)) {
-    return *(node_of(subscripts).summary = static_cast<Extent>(lone));
+    return *(node_of(subscripts).facts.summary = static_cast<Extent>(lone));
   }
   const Array is_allowed = apply(Op::equal, x, apply(Op::maximum, apply(Op::floor, x), 1));
   const double highest =
@@ -103,7 +103,7 @@ Extent highest_subscript(const Array& subscripts) {
     throw Error(ErrorCode::bad_subscript, "index (",
                 number_of(reduce_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
   }
-  return *(node_of(subscripts).summary = static_cast<Extent>(highest));
+  return *(node_of(subscripts).facts.summary = static_cast<Extent>(highest));
 }
 
 Selection select_from(const Array& x, std::span<const Subscript> subscripts) {

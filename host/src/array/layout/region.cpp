@@ -7,32 +7,15 @@
 #include "array/core/nodes.hpp"
 #include "array/core/observe.hpp"
 #include "arrayport/sdk/checked_size.hpp"
-#include "graph/bounds.hpp"
 #include "graph/record.hpp"
-#include "graph/schedule.hpp"
+#include "run/evaluate.hpp"
+#include "run/limits.hpp"
 
 namespace arrayport {
 namespace {
 
-// Each seam multiplies the launches of what reads a join, which only a large array repays.
-constexpr Extent min_joined_count = 1 << 15;
-constexpr std::size_t max_joined_pieces = 32;
-constexpr unsigned max_join_depth = 5;
-
-// So that a loop of shifts, or an array that grows, keeps few seams. If the piece is a part of an
-// array that is still held, its other parts are likely next, so that array is what is stored.
-void bound_seams(const Array& piece) {
-  graph::Node& node = node_of(piece);
-  if (node.join_depth <= max_join_depth) return;
-  if (node.kind == graph::Kind::view) {
-    graph::Node& whole = *node.input[0];
-    if (whole.holders > 0 && whole.join_depth > max_join_depth) {
-      graph::store_possible(graph_of(piece), {&whole});
-    }
-    node.join_depth = whole.join_depth;
-  }
-  if (node.join_depth > max_join_depth) compute(piece);
-}
+// A recorded concatenation cuts the kernel that reads it into pieces, and several cut it further.
+constexpr double launches_per_piece = 2;
 
 }  // namespace
 
@@ -97,18 +80,16 @@ std::vector<Region> complement_of(const Region& region) {
   return slabs;
 }
 
-bool is_worth_joining(const Shape& shape, std::size_t pieces) {
-  return shape.count() >= min_joined_count && pieces <= max_joined_pieces;
+bool is_worth_deferring(const Array& peer, std::uint64_t bytes, std::size_t pieces) {
+  return graph_of(peer).devices.selected().costs().launches_for_round_trip(bytes) >=
+         launches_per_piece * static_cast<double>(pieces);
 }
 
-Array join(std::span<const Array> pieces, Axis axis) {
+Array side_by_side(std::span<const Array> pieces, Axis axis) {
   const Array& first = pieces.front();
-  if (pieces.size() == 1) {
-    bound_seams(first);
-    return first;
-  }
-  const Array before = join(pieces.first(pieces.size() / 2), axis);
-  const Array after = join(pieces.subspan(pieces.size() / 2), axis);
+  if (pieces.size() == 1) return first;
+  const Array before = side_by_side(pieces.first(pieces.size() / 2), axis);
+  const Array after = side_by_side(pieces.subspan(pieces.size() / 2), axis);
   return hold(first, record_concatenate(graph_of(first), node_of(before), node_of(after), axis));
 }
 
@@ -120,7 +101,7 @@ Assembly::Assembly(const Array& peer, ElementType type, const Shape& shape)
 
 void Assembly::write(const Region& region, const Array& values) {
   const Array converted = convert(values, type_);
-  graph::write(graph_of(runtime_), *data_, map_of(region), node_of(converted));
+  run::write(graph_of(runtime_), *data_, map_of(region), node_of(converted));
 }
 
 Array Assembly::finish() && {

@@ -33,11 +33,11 @@ Array part_along(const Array& x, Axis axis, Extent first, Extent count);
 bool is_solid(const Region& region);
 std::vector<Region> complement_of(const Region& region);
 
-// Whether an array of this shape, in so many pieces, is better recorded as their join, which fuses
-// with what reads it, than assembled.
-bool is_worth_joining(const Shape& shape, std::size_t pieces);
-// The pieces side by side. They have one type and rest on no guess, and none is empty.
-Array join(std::span<const Array> pieces, Axis axis);
+// Whether an array of this size, in so many pieces, is better recorded as their concatenation,
+// which fuses with what reads it, than assembled now.
+bool is_worth_deferring(const Array& peer, std::uint64_t bytes, std::size_t pieces);
+// Records that concatenation. The pieces have one type, and none is speculative or empty.
+Array side_by_side(std::span<const Array> pieces, Axis axis);
 
 // A new array that is written one region at a time. It needs an open Scope.
 class Assembly {

@@ -60,7 +60,7 @@ Array unchanged(const Array& values) {
   return replayable(
       [](const Array& x) {
         const graph::Node& node = node_of(x);
-        if (!is_complex(x) || (node.may_narrow && !node.may_be_kept_complex())) return x;
+        if (!is_complex(x) || (node.facts.may_narrow && !node.may_be_kept_complex())) return x;
         return view(x, x.shape(), Strided::contiguous(x.count()));
       },
       values);
@@ -147,7 +147,7 @@ Array typecast(const Array& x, ElementType type) {
                       : x.extent(0) == 1       ? Shape{1, count}
                                                : Shape{count, 1};
   auto data = std::make_unique<device::Data>(bytes);
-  graph::write(graph_of(x), *data, Strided::contiguous(x.count()), node_of(x));
+  run::write(graph_of(x), *data, Strided::contiguous(x.count()), node_of(x));
   return hold(x, record_stored(graph_of(x), type, shape, std::move(data)));
 }
 

@@ -69,8 +69,8 @@ Array product(const Array& a, const Array& b) {
                         turn_of(right, AP_TRANSPOSE_B, AP_CONJUGATE_B) |
                         (is_symmetric ? AP_UPPER : 0);
   const Call call(Kind::product, a, mode, a.extent(0), b.extent(1), a.extent(1));
-  Array c = call.output(2);
-  launch(call.routine, {left, right, c});
+  Array c =
+      record(call.routine, {left, right}, with_page_size(a.shape(), a.extent(0), b.extent(1)));
   return is_symmetric ? from_upper_triangle(c, left.is_conjugated || right.is_conjugated) : c;
 }
 

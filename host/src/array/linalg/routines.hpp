@@ -1,6 +1,5 @@
-// The contract's dense routines as functions of pages. They launch at once, inside a
-// `CheckedScope`. Their arguments are not empty, and have one floating type and the same number of
-// pages.
+// The contract's dense routines as functions of pages. They need a `CheckedScope`. Their arguments
+// are not empty, and have one floating type and the same number of pages.
 #pragma once
 
 #include <optional>

@@ -26,21 +26,17 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
   if (terms.count() == 1) terms = stretch(terms, subscripts.shape());
   const Array places = apply(Op::subtract, convert(subscripts, ElementType::i64), 1);
 
-  const Shape shape{length, 1};
-  Assembly start(values, type_of(terms), shape);
-  start.write(corner_of(shape, shape), fill);
-  Array result = std::move(start).finish();
+  Array result = stretch(convert(fill, type_of(terms)), {length, 1});
   const bool starts_from_zero = how == Accumulation::sum && known_value(fill) == 0;
   if (!starts_from_zero) {
     const double identity = how == Accumulation::sum ? 0 : 1;
     const Array first =
         is_arithmetic ? filled(terms, type_of(terms), identity, terms.shape()) : terms;
-    scatter(result, AP_SCATTER_LAST, places, first);
+    result = scatter(result, AP_SCATTER_LAST, places, first);
   }
   constexpr std::array<unsigned, 4> folds{AP_OP_FOLD_SUM, AP_OP_FOLD_MINIMUM, AP_OP_FOLD_MAXIMUM,
                                           AP_OP_FOLD_PRODUCT};
-  scatter(result, folds.at(static_cast<std::size_t>(how)), places, terms);
-  return result;
+  return scatter(result, folds.at(static_cast<std::size_t>(how)), places, terms);
 }
 
 }  // namespace arrayport

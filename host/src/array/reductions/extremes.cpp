@@ -1,5 +1,6 @@
 // The least and the greatest element, and where they are.
 #include <cmath>
+#include <optional>
 
 #include "array/core/nodes.hpp"
 #include "array/core/observe.hpp"
@@ -7,6 +8,7 @@
 #include "array/reductions/reduction.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
+#include "plan/simplify.hpp"
 
 namespace arrayport {
 namespace {
@@ -63,8 +65,47 @@ Array extreme(unsigned opcode, const Array& values, const Axes& axes, Nans nans)
       values);
 }
 
-// A value has the same bits wherever it is computed, so the extreme is found again by comparing.
+// The type of (value, index) pairs that holds these exactly, if the device folds such pairs and a
+// short reduction is not better unrolled.
+std::optional<ElementType> pair_type(unsigned opcode, const Reduction& reduction) {
+  const Array& x = reduction.input();
+  const ElementType type = type_of(x);
+  if (is_complex(type) || (is_integer(type) && size_of(type) == 8) || reduction.length() < 2 ||
+      plan::is_short_reduction(reduction.length(), reduction.result_shape().count())) {
+    return std::nullopt;
+  }
+  const bool fits_single = (type == f32 || size_of(type) < 4) && reduction.length() <= (1U << 24U);
+  const ElementType pair = fits_single ? complex_f32 : complex_f64;
+  return graph_of(x).devices.selected().accepts(opcode, pair, {&pair, 1}) ? std::optional(pair)
+                                                                          : std::nullopt;
+}
+
+Array counted_from_one(const Array& index, Extent length) {
+  Array result = convert(index, f64) + 1;
+  node_of(result).facts.subscript_bound = length;
+  return result;
+}
+
+// In one pass. Nothing if there is no type for the pairs, or `x` may yet turn out to be complex.
+std::optional<Extreme> extreme_of_pairs(unsigned opcode, const Array& x, const Axes& axes) {
+  const Scope scope(x);
+  const Reduction reduction(x, axes);
+  const unsigned fold =
+      opcode == AP_OP_FOLD_MINIMUM ? AP_OP_FOLD_LEAST_PAIR : AP_OP_FOLD_GREATEST_PAIR;
+  if (x.count() == 0 || node_of(x).speculative) return std::nullopt;
+  const std::optional<ElementType> type = pair_type(fold, reduction);
+  if (!type) return std::nullopt;
+  const Array pairs = apply(Op::complex, convert(reduction.input(), part_type(*type)),
+                            convert(reduction.indices(), part_type(*type)));
+  const Array best = reduction.reduce(fold, pairs, 0);
+  return Extreme{convert(apply(Op::real, best), type_of(x)),
+                 counted_from_one(apply(Op::imag, best), reduction.length())};
+}
+
 Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axes) {
+  if (std::optional<Extreme> found = extreme_of_pairs(opcode, values, axes))
+    return std::move(*found);
+  // A value has the same bits wherever it is computed, so the extreme is found again by comparing.
   const auto index = [opcode, axes](const Array& x, const Array& best) {
     narrow(x);
     const Reduction reduction(x, axes);
@@ -72,7 +113,7 @@ Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axe
     const Array first = is_complex(x)
                             ? first_index(opcode, reduction)
                             : first_true(reduction, reduction.input() == reduction.spread(best));
-    return convert(first, f64) + 1;
+    return counted_from_one(first, reduction.length());
   };
   const Array best = extreme(opcode, values, axes, Nans::omit);
   return {best, replayable(index, values, best)};

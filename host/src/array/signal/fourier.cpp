@@ -27,10 +27,7 @@ Array run_transform(const Array& input, const Shape& signal, std::size_t rank, u
   const sdk::Routine routine{
       sdk::RoutineKind::fft,  complex_type(type_of(input)), mode, length(0), length(1), length(2),
       signal.count() / points};
-  const sdk::RoutineOperand page = routine.operand(1);
-  Array output = blank(input, page.type, signal.with_extent(0, page.rows));
-  launch(routine, {routine.operand(0).is_written() ? private_copy(input) : input, output});
-  return output;
+  return record(routine, {input}, signal.with_extent(0, routine.operand(1).rows));
 }
 
 // Calls `transform(y, rank)`, where y has those of the axes that are longer than 1 in front.

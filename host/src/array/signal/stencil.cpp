@@ -13,8 +13,8 @@ namespace {
 
 constexpr Extent max_stencil_weights = 49;
 constexpr Extent max_stencil_terms = 9;  // with more, the primitive is faster
-// Below this, the launches for the rim cost more than a pass through memory saves.
-constexpr Extent min_stencil_outputs = 1 << 19;
+// Each side of the rim is a call and a piece, and walks across the memory.
+constexpr std::size_t rim_launches = 128;
 
 struct Term {
   Extent position;  // among the weights
@@ -57,7 +57,7 @@ struct Stencil {
     if (core.first > 0) pieces.push_back(launched(along(0, core.first)));
     pieces.push_back(outputs(along(core.first, core.count), axis));
     if (end < shape[axis]) pieces.push_back(launched(along(end, shape[axis] - end)));
-    return join(pieces, axis);
+    return side_by_side(pieces, axis);
   }
 
   Array launched(const Region& region) const {
@@ -103,7 +103,7 @@ Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
     whole.push_back({shape[axis], 0, 1, shape[axis]});
     core_count *= stencil.core_along(axis).count;
   }
-  if (!graph_of(x).devices.is_cpu_selected() || is_complex(x) || core_count < min_stencil_outputs ||
+  if (is_complex(x) || !is_worth_deferring(x, core_count * size_of(type_of(x)), rim_launches) ||
       weights.count() > max_stencil_weights) {
     return stencil.launched(whole);
   }

@@ -36,9 +36,7 @@ Array product_by_rows(const CompressedColumns& rows, const Array& x) {
                              .n = shape[1],
                              .k = x.extent(0),
                              .entries = rows.values.count()};
-  Array y = blank(x, routine.type, shape);
-  launch(routine, {rows.starts, rows.rows, floating(rows.values), floating(x), y});
-  return y;
+  return record(routine, {rows.starts, rows.rows, floating(rows.values), floating(x)}, shape);
 }
 
 }  // namespace
@@ -79,11 +77,9 @@ SparseArray sum(const SparseArray& s, Axis axis) {
   const CompressedColumns columns = s.columns();
   const CheckedScope scope(columns.values);
   const Array terms = floating(columns.values);
-  const Array totals =
-      private_copy(filled(terms, type_of(terms), 0, s.shape().with_extent(axis, 1)));
-  scatter(totals, AP_OP_FOLD_SUM,
-          axis == 0 ? column_of_entries(columns) : convert(columns.rows, i64), terms);
-  return sparse(totals);
+  return sparse(
+      scatter(filled(terms, type_of(terms), 0, s.shape().with_extent(axis, 1)), AP_OP_FOLD_SUM,
+              axis == 0 ? column_of_entries(columns) : convert(columns.rows, i64), terms));
 }
 
 Array matrix_product(const SparseArray& a, const Array& b) {

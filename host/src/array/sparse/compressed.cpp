@@ -70,9 +70,9 @@ CompressedColumns checked(const Shape& shape, const CompressedColumns& given) {
   require(!holds_anywhere((columns.rows < 0) | (columns.rows >= static_cast<double>(shape[0]))),
           "a row is out of range");
   if (count > 1) {
-    const Array is_first = private_copy(filled(rows, logical, 0, {count, 1}));
-    scatter(is_first, AP_SCATTER_DISTINCT, columns.starts,
-            filled(rows, logical, 1, columns.starts.shape()));
+    const Array is_first =
+        scatter(filled(rows, logical, 0, {count, 1}), AP_SCATTER_DISTINCT, columns.starts,
+                filled(rows, logical, 1, columns.starts.shape()));
     const auto later = [&](const Array& x) { return part_along(x, 0, 1, count - 1); };
     const Array falls = later(columns.rows) <= part_along(columns.rows, 0, 0, count - 1);
     require(!holds_anywhere(falls & !later(is_first)), "the rows of a column do not rise");
@@ -90,11 +90,10 @@ SparseArray made_from(const Shape& shape, const CompressedColumns& columns) {
 Array column_of_entries(const CompressedColumns& columns) {
   const Array& starts = columns.starts;
   const Extent count = columns.rows.count();
-  Array marks = private_copy(filled(starts, i64, 0, {count, 1}));
-  if (count == 0) return marks;
+  if (count == 0) return filled(starts, i64, 0, {0, 1});
   // Empty columns share a start with the next one that is not, which comes last.
-  scatter(marks, AP_SCATTER_LAST, convert(starts, i64),
-          positions(starts.runtime(), starts.shape()));
+  const Array marks = scatter(filled(starts, i64, 0, {count, 1}), AP_SCATTER_LAST,
+                              convert(starts, i64), positions(starts.runtime(), starts.shape()));
   return scan(AP_OP_FOLD_MAXIMUM, marks, {1, count, 1});
 }
 

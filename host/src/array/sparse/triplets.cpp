@@ -72,9 +72,7 @@ SparseArray sparse(const Shape& shape, const Triplets& triplets, Repeats repeats
     if (const Shape distinct{count_true(is_new) + 1, 1}; distinct.count() < count) {
       const Array groups = trues_before(is_new);
       const auto merged = [&](unsigned mode, const Array& x) {
-        Array result = private_copy(filled(x, type_of(x), 0, distinct));
-        scatter(result, mode, groups, x);
-        return result;
+        return scatter(filled(x, type_of(x), 0, distinct), mode, groups, x);
       };
       const unsigned addition = is_logical(values) ? AP_OP_FOLD_MAXIMUM : AP_OP_FOLD_SUM;
       values = merged(repeats == Repeats::add ? addition : unsigned{AP_SCATTER_LAST}, values);
@@ -98,10 +96,8 @@ Array full(const SparseArray& s) {
   const CompressedColumns columns = s.columns();
   const Array& values = columns.values;
   const CheckedScope scope(values);
-  Array dense = private_copy(filled(values, type_of(values), 0, s.shape()));
-  scatter(dense, AP_SCATTER_DISTINCT,
-          linear_positions(columns.rows, column_of_entries(columns), s.extent(0)), values);
-  return dense;
+  return scatter(filled(values, type_of(values), 0, s.shape()), AP_SCATTER_DISTINCT,
+                 linear_positions(columns.rows, column_of_entries(columns), s.extent(0)), values);
 }
 
 Triplets find(const SparseArray& s) {

@@ -71,6 +71,58 @@ template <class F, int Count>
   }
 }
 
+// Folds `count` pairs, whose parts are `Step` apart, into as many others.
+template <class F, int Step, class T>
+void fold_pairs(T* values, T* indices, const T* new_values, const T* new_indices, int count) {
+#pragma omp simd
+  for (int k = 0; k < count; ++k) {
+    const T value = values[k * Step];
+    const T index = indices[k * Step];
+    const T new_value = new_values[k];
+    const T new_index = new_indices[k];
+    const bool keeps = reference::keeps_first_pair<F::opcode == AP_OP_FOLD_GREATEST_PAIR>(
+        value, index, new_value, new_index);
+    values[k * Step] = keeps ? value : new_value;
+    indices[k * Step] = keeps ? index : new_index;
+  }
+}
+
+template <class F>
+[[gnu::flatten]] void fold_pair_tile(const Step& step, const Tile& tile) {
+  using T = typename F::Element::value_type;
+  const Cursor& cursor = tile.cursors[step.slot];
+  T* const totals = static_cast<T*>(cursor.data) + tile.position(cursor) * 2;
+  const auto each_block = [&](const auto& fold) {
+    Reader<T> values(tile, step.in[0]);
+    Reader<T> indices(tile, step.in[1]);
+    std::int64_t lane = 0;
+    for (; lane + block_lanes <= tile.lanes; lane += block_lanes) {
+      fold(lane, values.at, indices.at, block_lanes);
+      values.advance(block_lanes);
+      indices.advance(block_lanes);
+    }
+    fold(lane, values.at, indices.at, static_cast<int>(tile.lanes - lane));
+  };
+  if (cursor.lane_stride != 0) {
+    return each_block([&](std::int64_t lane, auto... terms) {
+      fold_pairs<F, 2>(totals + 2 * lane, totals + 2 * lane + 1, terms...);
+    });
+  }
+  alignas(vector_bytes) std::array<T, block_lanes> values;
+  alignas(vector_bytes) std::array<T, block_lanes> indices;
+  values.fill(totals[0]);
+  indices.fill(totals[1]);
+  each_block([&](std::int64_t, auto... terms) {
+    fold_pairs<F, 1>(values.data(), indices.data(), terms...);
+  });
+#pragma GCC unroll 8
+  for (int half = block_lanes / 2; half > 0; half /= 2) {
+    fold_pairs<F, 1>(values.data(), indices.data(), &values[half], &indices[half], half);
+  }
+  totals[0] = values[0];
+  totals[1] = indices[0];
+}
+
 inline Kernel find_fold(const Form& form) {
   if (form.opcode == AP_OP_FOLD_SUM && is_complex(form.result)) {
     return form.result == ElementType::complex_f32 ? fold_tile<Fold<AP_OP_FOLD_SUM, float>, 2>
@@ -79,7 +131,11 @@ inline Kernel find_fold(const Form& form) {
   return with_fold<Kernel>(form.opcode, form.result, []<class F>(F) -> Kernel {
     constexpr bool is_real_sum =
         F::opcode == AP_OP_FOLD_SUM && reference::Real<typename F::Element>;
-    if constexpr (is_real_sum || !F::is_arithmetic) return fold_tile<F, 1>;
+    if constexpr (sdk::folds_pairs(F::opcode)) {
+      return fold_pair_tile<F>;
+    } else if constexpr (is_real_sum || !F::is_arithmetic) {
+      return fold_tile<F, 1>;
+    }
     return nullptr;
   });
 }

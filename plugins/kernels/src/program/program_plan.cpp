@@ -54,7 +54,9 @@ void bind_scalars(const Program& program, Bindings& bindings) {
 void bind_folds(const Program& program, Bindings& bindings) {
   for (std::uint64_t offset = 0; const auto& [slot, opcode, type] : program.folds) {
     Variables item = slot_variables(slot, type);
-    item["fold"] = info(sdk::combiner_of(opcode)).name;
+    item["fold"] = !sdk::folds_pairs(opcode)         ? info(sdk::combiner_of(opcode)).name
+                   : opcode == AP_OP_FOLD_LEAST_PAIR ? "least_pair"
+                                                     : "greatest_pair";
     item["partials"] = std::to_string(std::exchange(offset, offset + partial_bytes));
     bindings.lists["fold"].push_back(item);
     if (opcode == AP_OP_FOLD_SUM && is_floating(type)) bindings.lists["sum"].push_back(item);

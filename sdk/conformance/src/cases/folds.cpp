@@ -1,4 +1,6 @@
 // Every fold on every type that it takes, along and across the memory.
+#include <cmath>
+
 #include "cases/cases.hpp"
 #include "pack.hpp"
 
@@ -13,6 +15,18 @@ Case fold_case(unsigned opcode, ElementType type, std::string_view suffix = "") 
   if (opcode == AP_OP_FOLD_PRODUCT && type != i8) kind = Sample::factors;
   return {path("reduce", sdk::opcode_info(opcode).name, type).append(suffix),
           [=](Pack& pack) { pack.fold(opcode, pack.load(type, kind)); }};
+}
+
+// Few values, so that most tie, and runs of NaN. Indices are in no order, so that the order of the
+// points cannot stand in for them.
+Case pair_case(unsigned opcode, ElementType type) {
+  const auto pair = [type](std::uint64_t k) {
+    const std::uint64_t bits = scramble(k);
+    const double value = k % 64 < 9 || bits % 7 == 0 ? NAN : static_cast<double>(bits % 5) - 2.5;
+    return from_complex({value, static_cast<double>(bits >> 44U)}, type);
+  };
+  return {path("reduce", sdk::opcode_info(opcode).name, type),
+          [=](Pack& pack) { pack.fold(opcode, pack.load(type, pair)); }};
 }
 
 // Its first term is 0, and any stretch of the others overflows.
@@ -64,7 +78,11 @@ std::vector<Scene> scenes_for(const Kit& kit) {
 void check_folds(Kit& kit) {
   std::vector<Case> in_order;
   std::vector<Case> in_any_order;
+  std::vector<Case> of_pairs;
   for (const ElementType type : kit.types()) {
+    for (const unsigned opcode : {AP_OP_FOLD_LEAST_PAIR, AP_OP_FOLD_GREATEST_PAIR}) {
+      if (is_complex(type)) of_pairs.push_back(pair_case(opcode, type));
+    }
     for (unsigned opcode = AP_OP_FOLD_SUM; opcode <= AP_OP_FOLD_MAXIMUM; ++opcode) {
       if (!sdk::fold_accepts(opcode, type)) continue;
       (sdk::is_ordered(opcode, type) ? in_order : in_any_order).push_back(fold_case(opcode, type));
@@ -73,6 +91,7 @@ void check_folds(Kit& kit) {
   const std::vector<Scene> scenes = scenes_for(kit);
   run_packed(kit, in_order, scenes);
   run_packed(kit, in_any_order, scenes);
+  run_packed(kit, of_pairs, scenes);
   // A small kernel may take a wider path than a large one.
   run_packed(
       kit,

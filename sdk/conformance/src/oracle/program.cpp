@@ -2,6 +2,7 @@
 #include <array>
 #include <vector>
 
+#include "arrayport/reference/pairs.hpp"
 #include "arrayport/reference/random.hpp"
 #include "oracle/oracle.hpp"
 
@@ -90,10 +91,16 @@ class Interpreter {
     const std::int64_t at = position(instruction);
     const bool is_first = std::all_of(point_.begin(), point_.begin() + arguments_.reduced_rank,
                                       [](std::uint64_t coordinate) { return coordinate == 0; });
-    set_element(buffer, at,
-                is_first ? term
-                         : evaluator_(sdk::combiner_of(instruction.opcode),
-                                      element_at(buffer, term.type, at), term));
+    set_element(
+        buffer, at,
+        is_first ? term : combine(instruction.opcode, element_at(buffer, term.type, at), term));
+  }
+
+  Number combine(unsigned fold, const Number& a, const Number& b) const {
+    if (!sdk::folds_pairs(fold)) return evaluator_(sdk::combiner_of(fold), a, b);
+    const auto extreme = fold == AP_OP_FOLD_GREATEST_PAIR ? reference::extreme_pair<true, double>
+                                                          : reference::extreme_pair<false, double>;
+    return from_complex(extreme(widened(a), widened(b)), a.type);
   }
 
   const ap_operand& operand(const ap_instruction& instruction) const {

@@ -34,6 +34,8 @@ struct ElementwiseInfo {
   std::string_view forms;
   ResultRule result;
   Domain domain;
+  unsigned cost;
+  bool is_exact;
 
   constexpr bool has_form(char letter) const {
     for (const char form : forms) {
@@ -65,8 +67,9 @@ struct ElementwiseInfo {
 };
 
 inline constexpr std::array elementwise_table{
-#define AP_ELEMENTWISE(opcode, name, arity, forms, result, domain) \
-  ElementwiseInfo{Elementwise::name, #name, arity, #forms, ResultRule::result, Domain::domain},
+#define AP_ELEMENTWISE_ROW(opcode, name, arity, forms, result, domain, cost, exact) \
+  ElementwiseInfo{Elementwise::name,  #name,          arity, #forms,                \
+                  ResultRule::result, Domain::domain, cost,  (exact) != 0},
 #include "arrayport/elementwise.def"
 };
 

@@ -14,6 +14,7 @@
 //     void sync();
 //     // Each of these is optional, and offers the extension of its name:
 //     void trim();
+//     void estimate_costs(ap_costs&);
 //     std::unique_ptr<Buffer> import_memory(const void* memory, std::uint64_t size);
 //     static const void* address_of(const Buffer&);  // only with import_memory
 //     std::uint64_t free_memory();
@@ -192,6 +193,9 @@ class PluginTable {
   static ap_status trim(ap_context* context, ap_error* error) {
     return guarded(error, [&] { own(context).trim(); });
   }
+  static ap_status estimate_costs(ap_context* context, ap_costs* costs, ap_error* error) {
+    return guarded(error, [&] { own(context).estimate_costs(*costs); });
+  }
   static ap_status import_memory(ap_context* context, const void* memory, std::uint64_t size,
                                  ap_buffer** buffer, ap_error* error) {
     return guarded(error, [&] { hand_over(own(context).import_memory(memory, size), buffer); });
@@ -215,6 +219,10 @@ class PluginTable {
     if constexpr (requires { &Device::trim; }) {
       static constexpr ap_trim_extension table{sizeof table, trim};
       if (std::strcmp(name, AP_TRIM) == 0) return &table;
+    }
+    if constexpr (requires { &Device::estimate_costs; }) {
+      static constexpr ap_costs_extension table{sizeof table, estimate_costs};
+      if (std::strcmp(name, AP_COSTS) == 0) return &table;
     }
     if constexpr (requires { &Device::import_memory; }) {
       static constexpr ap_import_extension table{sizeof table, import_memory};

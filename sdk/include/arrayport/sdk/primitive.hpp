@@ -45,6 +45,7 @@ struct Primitive {
   bool has(unsigned mode_bit) const { return (mode & mode_bit) != 0; }
 
   bool exists() const {
+    if (folds_pairs(mode)) return false;
     switch (kind) {
       case PrimitiveKind::scan: return fold_accepts(mode, type);
       case PrimitiveKind::compress: return mode <= AP_COMPRESS_POSITIONS;
@@ -68,6 +69,8 @@ struct Primitive {
     return {sizeof(ap_primitive), static_cast<std::uint16_t>(type),
             static_cast<std::uint16_t>(mode), capacity};
   }
+
+  bool operator==(const Primitive&) const = default;
 };
 
 // Empty for any other operation. Throws `unsupported` for a type or mode that it does not know.

@@ -19,7 +19,18 @@ constexpr ElementType type_of(const ap_instruction& instruction) {
 }
 
 constexpr bool is_fold(unsigned opcode) {
-  return opcode >= AP_OP_FOLD_SUM && opcode <= AP_OP_FOLD_MAXIMUM;
+  return opcode >= AP_OP_FOLD_SUM && opcode <= AP_OP_FOLD_GREATEST_PAIR;
+}
+
+// Whether it folds (value, index) pairs.
+constexpr bool folds_pairs(unsigned opcode) {
+  return opcode == AP_OP_FOLD_LEAST_PAIR || opcode == AP_OP_FOLD_GREATEST_PAIR;
+}
+
+// Whether it does arithmetic, as opposed to moving values or steering a program.
+constexpr bool computes(unsigned opcode) {
+  return opcode >= AP_OP_FOLD_SUM || opcode == AP_OP_CAST || opcode == AP_OP_SELECT ||
+         opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL;
 }
 
 // Whether a fold's result depends on the order of its terms by more than rounding.
@@ -28,11 +39,12 @@ constexpr bool is_ordered(unsigned fold, ElementType type) {
 }
 
 constexpr bool fold_accepts(unsigned fold, ElementType type) {
+  if (folds_pairs(fold)) return is_complex(type);
   const bool is_arithmetic = fold == AP_OP_FOLD_SUM || fold == AP_OP_FOLD_PRODUCT;
   return is_fold(fold) && (is_arithmetic ? type != ElementType::logical : !is_complex(type));
 }
 
-// The elementwise operation that a fold repeats.
+// The elementwise operation that a fold repeats, unless it folds pairs.
 constexpr Elementwise combiner_of(unsigned fold) {
   using enum Elementwise;
   return std::array{add, multiply, minimum, maximum}.at(fold - AP_OP_FOLD_SUM);
@@ -47,7 +59,7 @@ struct OpcodeInfo {
   bool defines_value = true;
 };
 
-inline constexpr std::array<OpcodeInfo, AP_OP_FOLD_MAXIMUM + 1> structural_opcodes{{
+inline constexpr std::array<OpcodeInfo, AP_OP_FOLD_GREATEST_PAIR + 1> structural_opcodes{{
     {"load", 0, Role::load},
     {"store", 1, Role::store, false},
     {"scalar", 0},
@@ -69,6 +81,8 @@ inline constexpr std::array<OpcodeInfo, AP_OP_FOLD_MAXIMUM + 1> structural_opcod
     {"fold_product", 1, Role::fold, false},
     {"fold_minimum", 1, Role::fold, false},
     {"fold_maximum", 1, Role::fold, false},
+    {"fold_least_pair", 1, Role::fold, false},
+    {"fold_greatest_pair", 1, Role::fold, false},
 }};
 
 constexpr OpcodeInfo opcode_info(unsigned opcode) {

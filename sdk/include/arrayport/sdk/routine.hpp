@@ -75,6 +75,7 @@ struct Routine {
   std::uint64_t entries = 0;
 
   bool has(unsigned mode_bit) const { return (mode & mode_bit) != 0; }
+  bool operator==(const Routine&) const = default;
 
   bool has_valid_sizes() const {
     if (m == 0 || pages == 0) return false;

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <span>
+
+#include "device/context.hpp"
+#include "device/memory.hpp"
+#include "device/prepared.hpp"
+#include "plan/cache.hpp"
+
+namespace arrayport::device {
+
+// An open device, with all that the host keeps for it.
+class Device {
+ public:
+  Device(loader::FoundDevice found, const Config& config, Ledger& ledger);
+
+  const plan::Costs& costs() const { return target_.costs; }
+
+  // Whether the provider takes a program, a primitive or a routine.
+  template <class Operation>
+  bool accepts(const Operation& operation) {
+    try {
+      return memory.insist(0, [&] { return prepared.find(operation).handle != nullptr; });
+    } catch (const Error& error) {
+      throw naming(error, summary_of(operation));
+    }
+  }
+  // Whether it takes a program of this one instruction, on arguments of these types.
+  bool accepts(unsigned opcode, ElementType type, std::span<const ElementType> arguments);
+
+  // From the cache, or from the planner.
+  std::shared_ptr<const plan::Plan> plan_for(const plan::Tape& tape);
+
+  // Gives back plans, the pool and the workspace. A lost device is opened again.
+  void reset();
+
+  Context context;
+  Memory memory;
+  PreparedCache prepared;
+
+ private:
+  bool learn_what_is_declined(const plan::Plan& plan);
+
+  plan::Target target_;
+  plan::Cache plans_;
+};
+
+}  // namespace arrayport::device

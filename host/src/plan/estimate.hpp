@@ -1,0 +1,41 @@
+// What it takes to compute a value's elements inside the kernel that reads them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "plan/tape.hpp"
+
+namespace arrayport::plan {
+
+// An array seen as inner x length x outer.
+struct Lines {
+  Extent inner;
+  Extent length;
+  Extent outer;
+
+  bool operator==(const Lines&) const = default;
+};
+
+// For one element, counted down to the arrays that are in memory by then.
+struct Estimate {
+  double operations = 0;  // in additions
+  double loads = 0;
+  double bytes = 0;
+  bool has_unrolled_input = false;
+  // The short axis along which it reads an unrolled reduction back, as in x ./ sum(x, 2).
+  std::optional<Lines> short_axis{};
+};
+
+// Reductions and calls need launches of their own, so what reads them always loads them.
+inline bool is_always_in_memory(const Value& value) {
+  return value.kind == Kind::stored || value.kind == Kind::reduce || value.kind == Kind::call;
+}
+
+// Of the value itself, without its inputs, in additions for each element.
+double operations_of(const Tape& tape, const Value& value);
+
+// One for each value.
+std::vector<Estimate> estimate(const Tape& tape);
+
+}  // namespace arrayport::plan

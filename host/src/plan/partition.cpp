@@ -1,0 +1,286 @@
+// One pass over the tape, from its last value to its first. When it reaches a value, every use of
+// that value is known, so the choice between fusing and storing is made once and never undone.
+#include "plan/partition.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "plan/fusion.hpp"
+
+namespace arrayport::plan {
+namespace {
+
+// More streams than this, written at once, defeat a cache's write buffers.
+constexpr std::size_t max_output_arrays = 8;
+// A load or a store takes this many additions' time, besides its traffic.
+constexpr double access_operations = 2;
+// No value takes more than this part of the device's memory, unless it must.
+constexpr std::uint64_t optional_memory_share = 4;
+
+class Partitioner {
+ public:
+  Partitioner(const Tape& tape, const Target& target)
+      : tape_(tape),
+        target_(target),
+        estimates_(estimate(tape)),
+        fusion_(tape, target),
+        first_reader_(tape.values.size(), no_kernel) {
+    for (const Value& value : tape.values) demands_.push_back(value.demand);
+  }
+
+  std::vector<Kernel> run() && {
+    if (tape_.body) add_body(*tape_.body);
+    for (auto id = static_cast<ValueId>(tape_.values.size()); id-- > 0;) {
+      if (tape_[id].kind != Kind::stored) visit(id);
+    }
+    return std::move(fusion_).finish();
+  }
+
+ private:
+  void visit(ValueId id) {
+    const std::vector<UseRef> uses = fusion_.uses_of(id);
+    if (uses.empty() && !is_needed_in_memory(id)) return;
+    pass_demand_through_view(id);
+    if (has_reason_to_store(id, uses) || !fuse(id)) store(id, uses);
+  }
+
+  // Every reason not to fuse a value, besides those for which Fusion::fuse cannot.
+  bool has_reason_to_store(ValueId id, std::span<const UseRef> uses) {
+    const Value& value = tape_[id];
+    if (is_always_in_memory(value) || is_needed_in_memory(id)) return true;
+    if (estimates_[id].operations == 0 || value.kind == Kind::position) return false;
+    if (value.bytes() > target_.memory_bytes / optional_memory_share) return false;
+    return demands_[id] == Demand::proven ||
+           (demands_[id] == Demand::likely && can_be_by_product(id, uses)) ||
+           saves_transfers(id, uses) || is_cheaper_stored(id, uses);
+  }
+
+  bool is_needed_in_memory(ValueId id) const {
+    return demands_[id] == Demand::required || first_reader_[id] != no_kernel;
+  }
+
+  // Storing what a view shows serves the view too, and a broadcast takes less memory that way.
+  void pass_demand_through_view(ValueId id) {
+    const Value& view = tape_[id];
+    if (view.kind != Kind::view || demands_[id] == Demand::required) return;
+    if (const ValueId source = view.input[0]; tape_[source].count <= view.count) {
+      demands_[source] = std::max(demands_[source], std::exchange(demands_[id], Demand::none));
+    }
+  }
+
+  bool is_cheaper_stored(ValueId id, std::span<const UseRef> uses) {
+    const Value& value = tape_[id];
+    // These do no work themselves, so the choice is better made for their inputs.
+    if (value.kind == Kind::view || value.kind == Kind::concatenate) return false;
+    const bool is_by_product = can_be_by_product(id, uses);
+    const Estimate loading{.loads = 1, .bytes = static_cast<double>(size_of(value.type))};
+    const auto once = [&](const Estimate& how) { return time_of(how, value.count); };
+
+    double fused = time_of(estimates_[id], uses, value.count);
+    double stored = once(estimates_[id]) + once(loading) + time_of(loading, uses, value.count) +
+                    (is_by_product ? -once(loading) : target_.costs.launch);
+    if (is_by_product && demands_[id] == Demand::possible) {
+      constexpr double chance = 0.5;
+      fused += chance * once(estimates_[id]);
+      stored += chance * once(loading);
+    }
+    return stored < fused;
+  }
+
+  double time_of(const Estimate& how, Extent points) const {
+    return target_.costs.arithmetic(how.operations + how.loads * access_operations, points) +
+           target_.costs.traffic(how.bytes * static_cast<double>(points));
+  }
+
+  // One kernel reads memory once, however many uses it has: the others find it in a cache.
+  double time_of(const Estimate& how, std::span<const UseRef> uses, Extent count) {
+    double time = 0;
+    Extent points_in_kernel = 0;
+    for (auto use = uses.begin(); use != uses.end(); ++use) {
+      const Extent points = fusion_.piece_of(*use).box.points();
+      time += target_.costs.arithmetic(how.operations + how.loads * access_operations, points);
+      points_in_kernel = std::min(count, points_in_kernel + points);
+      if (use + 1 != uses.end() && use[1].kernel == use->kernel) continue;
+      time += target_.costs.traffic(how.bytes *
+                                    static_cast<double>(std::exchange(points_in_kernel, 0)));
+    }
+    return time;
+  }
+
+  // A kernel with a declined instruction runs on the CPU provider, and all its operands travel. So
+  // that kernel is made to start and end at the narrowest values near the instruction.
+  bool saves_transfers(ValueId id, std::span<const UseRef> uses) {
+    if (target_.declined.empty()) return false;
+    const Kernel& reader = fusion_[uses.back().kernel];
+    const auto size = static_cast<double>(size_of(tape_[id].type));
+    if (!is_declined(id)) return reader.is_declined && size < estimates_[id].bytes;
+    double whole_kernel = 0;
+    for (const Piece::Output& output : reader.pieces.front().outputs) {
+      const ValueId computed = reader.pieces.front().uses[output.use].value;
+      whole_kernel += estimates_[computed].bytes;
+      if (computed == output.value)
+        whole_kernel += static_cast<double>(size_of(tape_[computed].type));
+    }
+    return !reader.is_declined && size + estimates_[id].bytes < whole_kernel;
+  }
+
+  bool is_declined(ValueId id) const {
+    const Value& value = tape_[id];
+    if (value.kind != Kind::apply && value.kind != Kind::draw && value.kind != Kind::reduce) {
+      return false;
+    }
+    return target_.declines({value.opcode, value.type, tape_[value.inputs().back()].type});
+  }
+
+  bool fuse(ValueId id, KernelId only = no_kernel) {
+    if (!fusion_.fuse(id, only)) return false;
+    if (tape_[id].kind != Kind::gather && !is_declined(id)) return true;
+    for (const UseRef& use : fusion_.uses_of(id, only)) {
+      if (tape_[id].kind == Kind::gather)
+        read_whole(place_of(tape_, tape_[id].input[0]), use.kernel);
+      fusion_[use.kernel].is_declined |= is_declined(id);
+    }
+    return true;
+  }
+
+  void read_whole(const Place& place, KernelId kernel) {
+    first_reader_[place.array] = std::max(first_reader_[place.array], kernel);
+  }
+
+  // Whether the first kernel to use a value computes each of its elements once, and can write them.
+  bool can_be_by_product(ValueId id, std::span<const UseRef> uses) {
+    if (uses.empty() || is_always_in_memory(tape_[id])) return false;
+    const KernelId first = uses.back().kernel;
+    if (first <= first_reader_[id] || tape_[id].kind == Kind::constant) return false;
+    const Kernel& kernel = fusion_[first];
+    const auto here = std::ranges::equal_range(uses, first, {}, &UseRef::kernel);
+    std::vector<AccessId> accesses;
+    for (const UseRef& use : here) accesses.push_back(fusion_.use_of(use).access);
+    const auto has_room = [&](const Piece& piece) {
+      return has_room_for_output(piece, tape_[id], here.size() / kernel.pieces.size());
+    };
+    if (!std::ranges::all_of(kernel.pieces, has_room)) return false;
+    if (kernel.pieces.size() == 1) {
+      return kernel.pieces.front().box.is_tiled_by(accesses, tape_[id].count);
+    }
+    const std::vector<AccessId>& whole = kernel.pieces.front().whole;
+    return kernel.space.walk.count() * whole.size() == tape_[id].count &&
+           accesses.size() == kernel.pieces.size() * whole.size() &&
+           std::ranges::all_of(accesses,
+                               [&](AccessId access) { return std::ranges::count(whole, access); });
+  }
+
+  bool has_room_for_output(const Piece& piece, const Value& value, std::size_t uses) const {
+    const auto starts_array = [&, last = ValueId(-1)](const Piece::Output& output) mutable {
+      return std::exchange(last, output.value) != output.value;
+    };
+    const auto arrays = std::count_if(piece.outputs.begin(), piece.outputs.end(), starts_array);
+    // The use itself may be new, and so may the store.
+    return std::cmp_less(arrays, max_output_arrays) &&
+           (piece.size + (fusion_.growth_of(value) + Size{2, 2, 1}) * uses).fits(target_);
+  }
+
+  // Gives a value to a kernel that runs before all those that load it.
+  void store(ValueId id, std::span<const UseRef> uses) {
+    const Value& value = tape_[id];
+    if (value.kind == Kind::call) {
+      const KernelId kernel = fusion_.add(Kernel(id));
+      for (std::size_t k = 0; k < value.input_count; ++k)
+        read_whole(place_of(tape_, value, k), kernel);
+      return;
+    }
+    const KernelId first_use = uses.empty() ? no_kernel : uses.back().kernel;
+    // Fusing may have cut the kernels, and so added uses.
+    if (can_be_by_product(id, fusion_.uses_of(id)) && !is_declined(id) &&
+        !fusion_[first_use].is_declined && fuse(id, first_use)) {
+      return write_uses(id, first_use);
+    }
+    const Space space = space_of(id);
+    KernelId kernel = std::max(first_use, first_reader_[id]) + 1;
+    while (kernel < fusion_.kernel_count() && !is_sibling(id, space, fusion_[kernel])) ++kernel;
+    if (kernel == fusion_.kernel_count()) fusion_.add(Kernel(space));
+    value.kind == Kind::reduce ? write_reduction(id, kernel) : write_map(id, kernel);
+  }
+
+  Space space_of(ValueId id) const {
+    const Value& value = tape_[id];
+    if (value.kind == Kind::reduce) return Space::of_reduction(tape_.map_of(value));
+    const std::optional<Lines>& lines = estimates_[id].short_axis;
+    if (!lines || value.kind == Kind::view) return Space::of_map(value.count);
+    // Each copy has operands of its own, and a kernel that runs out of them stores what is left.
+    constexpr std::size_t operands_per_copy = 5;
+    const bool fits = lines->length * operands_per_copy < target_.max_operands;
+    return fits ? Space::unrolled_along(*lines) : Space::of_map(value.count);
+  }
+
+  // Whether a value can share a kernel that does not use it, and so save a launch and read their
+  // common inputs once. Views and concatenations may fail to fuse in axes that others have split.
+  bool is_sibling(ValueId id, const Space& space, const Kernel& kernel) const {
+    const Value& value = tape_[id];
+    const bool always_fuses = value.kind == Kind::view ? tape_.map_of(value).is_contiguous()
+                                                       : value.kind != Kind::concatenate;
+    return always_fuses && kernel.pieces.size() == 1 && !kernel.body && kernel.space == space &&
+           kernel.is_declined == is_declined(id) &&
+           has_room_for_output(kernel.pieces.front(), value, space.copies);
+  }
+
+  void write_reduction(ValueId id, KernelId kernel) {
+    Piece& piece = fusion_[kernel].pieces.front();
+    const UseId terms = fusion_.use(kernel, tape_[id].input[0], piece.whole.front());
+    piece.outputs.push_back({id, terms, piece.results});
+    piece.size = piece.size + Size{1, 1, 0};
+    fusion_[kernel].is_declined |= is_declined(id);
+  }
+
+  void write_map(ValueId id, KernelId kernel) {
+    Piece& piece = fusion_[kernel].pieces.front();
+    for (const AccessId access : piece.whole) {
+      piece.outputs.push_back({id, fusion_.use(kernel, id, access), access});
+      piece.size = piece.size + Size{1, 1, 0};
+    }
+    if (!fuse(id, kernel)) throw Error(ErrorCode::failed, "a value does not fit its own kernel");
+  }
+
+  void write_uses(ValueId id, KernelId kernel) {
+    for (const UseRef& ref : fusion_.uses_of(id, kernel)) {
+      Piece& piece = fusion_.piece_of(ref);
+      piece.outputs.push_back({id, ref.use, fusion_.use_of(ref).access});
+      piece.size = piece.size + Size{1, 1, 0};
+    }
+  }
+
+  void add_body(const Body& body) {
+    const Strided in_turn{body.region.extents, in_order(body.region.extents)};
+    const KernelId kernel = fusion_.add(Kernel({in_turn}, body.region.access));
+    Piece& piece = fusion_[kernel].pieces.front();
+    std::vector<UseId> loaded;
+    for (const auto& [opcode, type, args, id] : body.statements) {
+      const bool loads = opcode == AP_OP_LOAD || opcode == AP_OP_SCALAR;
+      const bool is_whole = loads && tape_[id].count == in_turn.count();
+      loaded.push_back(loads ? fusion_.use(kernel, id, is_whole ? piece.whole[0] : Box::still) : 0);
+      if (opcode == AP_OP_GATHER) read_whole(place_of(tape_, id), kernel);
+      if (opcode == AP_OP_GATHER || opcode == AP_OP_STORE) ++piece.size.operands;
+      if (!loads) ++piece.size.instructions;
+    }
+    if (!piece.size.fits(target_)) {
+      throw Error(ErrorCode::unsupported, "it is too large for one kernel");
+    }
+    fusion_[kernel].body = std::move(loaded);
+  }
+
+  const Tape& tape_;
+  const Target& target_;
+  const std::vector<Estimate> estimates_;
+  Fusion fusion_;
+  // By value: the earliest kernel to read it whole from memory, as gathers and calls do.
+  std::vector<KernelId> first_reader_;
+  std::vector<Demand> demands_;
+};
+
+}  // namespace
+
+std::vector<Kernel> partition(const Tape& tape, const Target& target) {
+  return Partitioner(tape, target).run();
+}
+
+}  // namespace arrayport::plan

@@ -1,0 +1,15 @@
+#include "plan/plan.hpp"
+
+#include "plan/lifetimes.hpp"
+#include "plan/lower.hpp"
+#include "plan/partition.hpp"
+#include "plan/simplify.hpp"
+
+namespace arrayport::plan {
+
+Plan make_plan(const Tape& tape, const Target& target) {
+  const Tape simple = simplify(tape);
+  return assign_lifetimes(lower(simple, partition(simple, target)));
+}
+
+}  // namespace arrayport::plan

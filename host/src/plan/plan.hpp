@@ -1,0 +1,74 @@
+// The planner's output: the launches that compute a tape, in order.
+//
+//   Tape -> simplify -> Tape -> partition -> kernels -> lower -> Plan -> assign_lifetimes -> Plan
+//
+// Each pass is a pure function, and none knows of a device but through its `Target`.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "arrayport/sdk/program_builder.hpp"
+#include "plan/tape.hpp"
+#include "plan/target.hpp"
+
+namespace arrayport::plan {
+
+// An array that a plan reads or writes.
+struct Buffer {
+  Slot slot;
+  ElementType type;
+  Extent count;
+  bool exists;  // before the plan runs
+  Demand demand;
+  bool is_speculative;
+};
+
+// One launch.
+struct Step {
+  struct Operand {
+    Slot slot;
+    Access access;  // from the offset that is bound to the slot
+    Extent length = 0;
+    sdk::Role role = sdk::Role::load;  // a call only loads and stores
+
+    bool is_array() const { return role != sdk::Role::position && role != sdk::Role::flag; }
+    bool is_written() const { return role == sdk::Role::store || role == sdk::Role::fold; }
+  };
+  struct Scalar {
+    Slot slot;
+    ap_scalar literal{};  // if it has no slot
+  };
+  // The part of a step's time that a recorded value is expected to take.
+  struct Share {
+    Slot origin;
+    double weight;
+  };
+
+  std::variant<sdk::ProgramBuilder, sdk::Primitive, sdk::Routine> operation;
+  Extents extents;
+  std::size_t reduced_rank = 0;
+  std::vector<Operand> operands{};
+  std::vector<Scalar> scalars{};
+  std::vector<Share> shares{};
+
+  // By their places among the plan's buffers: those that this step is the first to write, the last
+  // to write, and the last to use.
+  std::vector<std::uint32_t> allocates{};
+  std::vector<std::uint32_t> completes{};
+  std::vector<std::uint32_t> releases{};
+};
+
+struct Plan {
+  std::vector<Step> steps;
+  std::vector<Buffer> buffers;
+  Slot slot_count = 0;
+  // All the steps raise one flag, which is read once, after the last. None if no step has one.
+  Slot flag = no_slot;
+};
+
+// Throws `unsupported` if the tape's body is too large for one kernel.
+Plan make_plan(const Tape& tape, const Target& target);
+
+}  // namespace arrayport::plan

@@ -1,0 +1,104 @@
+#include "run/execute.hpp"
+
+#include <memory>
+#include <utility>
+
+#include "device/launch.hpp"
+
+namespace arrayport::run {
+namespace {
+
+class Execution {
+ public:
+  Execution(graph::Graph& graph, const plan::Plan& plan, Bindings& bindings)
+      : graph_(graph), plan_(plan), bindings_(bindings), buffers_(plan.buffers.size()) {
+    bindings_.resize(plan.slot_count);
+    for (std::size_t place = 0; place < buffers_.size(); ++place) {
+      buffers_[place].node = bindings_[plan.buffers[place].slot].node;
+      if (buffers_[place].node != nullptr) graph::Graph::keep(*buffers_[place].node);
+    }
+  }
+  Execution(const Execution&) = delete;
+  Execution& operator=(const Execution&) = delete;
+  ~Execution() {
+    for (Buffer& buffer : buffers_) release(buffer);
+  }
+
+  bool run() {
+    if (plan_.flag != plan::no_slot) {
+      bindings_[plan_.flag].data = &graph_.flag.lowered(graph_.devices.selected().memory);
+    }
+    for (const plan::Step& step : plan_.steps) {
+      for (const std::uint32_t place : step.allocates) allocate(place);
+      launch(step);
+      for (const std::uint32_t place : step.completes) complete(buffers_[place]);
+      for (const std::uint32_t place : step.releases) release(buffers_[place]);
+    }
+    const bool is_raised = plan_.flag != plan::no_slot && graph_.flag.was_raised();
+    for (Buffer& speculative : buffers_) {
+      if (speculative.node == nullptr) continue;
+      speculative.node->mispredicted = is_raised;
+      if (!is_raised) complete(speculative);
+    }
+    return is_raised;
+  }
+
+ private:
+  struct Buffer {
+    graph::Node* node = nullptr;         // kept alive while the plan has a use for it
+    std::unique_ptr<device::Data> data;  // until the node takes it
+  };
+
+  void allocate(std::uint32_t place) {
+    const plan::Buffer& buffer = plan_.buffers[place];
+    buffers_[place].data = std::make_unique<device::Data>(buffer.count * size_of(buffer.type));
+    bindings_[buffer.slot].data = buffers_[place].data.get();
+  }
+
+  void complete(Buffer& buffer) noexcept {
+    if (buffer.node != nullptr) graph_.fill(*buffer.node, std::move(buffer.data));
+  }
+
+  void release(Buffer& buffer) noexcept {
+    buffer.data.reset();
+    if (buffer.node != nullptr) graph_.drop(*std::exchange(buffer.node, nullptr));
+  }
+
+  void launch(const plan::Step& step) {
+    static constexpr Binding unbound;
+    boost::container::small_vector<device::Operand, 16> operands;
+    for (const auto& [slot, access, length, role] : step.operands) {
+      const Binding& binding = slot == plan::no_slot ? unbound : bindings_[slot];
+      const bool counts = role == sdk::Role::position;
+      operands.push_back({counts ? nullptr : binding.data,
+                          (counts ? binding.first_position : binding.offset) + access.offset,
+                          span_of(access.strides), length});
+    }
+    boost::container::small_vector<ap_scalar, 16> scalars;
+    for (const auto& [slot, literal] : step.scalars) {
+      scalars.push_back(slot == plan::no_slot ? literal : bindings_[slot].scalar);
+    }
+    device::launch(graph_.devices, {operation_of(step), span_of(step.extents), step.reduced_rank,
+                                    span_of(operands), span_of(scalars)});
+  }
+
+  static device::Operation operation_of(const plan::Step& step) {
+    if (const auto* code = std::get_if<sdk::ProgramBuilder>(&step.operation))
+      return code->program();
+    if (const auto* primitive = std::get_if<sdk::Primitive>(&step.operation)) return *primitive;
+    return std::get<sdk::Routine>(step.operation);
+  }
+
+  graph::Graph& graph_;
+  const plan::Plan& plan_;
+  Bindings& bindings_;
+  boost::container::small_vector<Buffer, 16> buffers_;  // as in the plan
+};
+
+}  // namespace
+
+bool execute(graph::Graph& graph, const plan::Plan& plan, Bindings& bindings) {
+  return Execution(graph, plan, bindings).run();
+}
+
+}  // namespace arrayport::run

@@ -1,0 +1,179 @@
+#include "run/limits.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "run/evaluate.hpp"
+
+namespace arrayport::run {
+namespace {
+
+using graph::Graph;
+using graph::Kind;
+using graph::Node;
+using graph::Nodes;
+
+constexpr std::uint32_t max_operations = 256;
+constexpr std::size_t max_held_pending = 1024;
+// Pending values may keep this many times their own size alive, and a little more.
+constexpr std::uint64_t max_pinned_ratio = 3;
+constexpr std::uint64_t pinned_allowance = std::uint64_t{1} << 20;
+
+// Counts the operations under `node` that this traversal has not met, and corrects their depths.
+std::uint32_t measure(Node& node, std::uint64_t traversal) {
+  if (node.input_count == 0 || node.traversal == traversal) return 0;
+  node.traversal = traversal;
+  node.depth = 0;
+  std::uint32_t operations = 1;
+  for (Node* input : node.inputs()) {
+    operations += measure(*input, traversal);
+    node.depth = std::max(node.depth, input->depth + 1);
+  }
+  return operations;
+}
+
+// Whether `node` has more than `budget` operations of its own, above the values that are held.
+bool outgrows(const Node& node, int& budget) {
+  if (node.input_count == 0) return false;
+  const auto inputs = node.inputs();
+  return --budget < 0 || std::any_of(inputs.begin(), inputs.end(), [&](const Node* input) {
+    return input->holders == 0 && outgrows(*input, budget);
+  });
+}
+
+template <class Predicate>
+Nodes held_where(Graph& graph, Predicate predicate) {
+  Nodes nodes;
+  for (Node& node : graph.held_pending()) {
+    if (!node.mispredicted && !node.symbolic && predicate(node)) nodes.push_back(&node);
+  }
+  return nodes;
+}
+
+template <class Predicate>
+bool reads(Node& node, const Predicate& is_source, std::uint64_t traversal) {
+  if (node.kind == Kind::stored) return is_source(node);
+  if (node.traversal != traversal) {
+    const auto inputs = node.inputs();
+    node.mark = std::any_of(inputs.begin(), inputs.end(),
+                            [&](Node* input) { return reads(*input, is_source, traversal); });
+    node.traversal = traversal;
+  }
+  return node.mark != 0;
+}
+
+// The held values that read a stored node for which `is_source` holds.
+template <class Predicate>
+Nodes readers(Graph& graph, const Predicate& is_source) {
+  const std::uint64_t traversal = graph.start_traversal();
+  return held_where(graph, [&](Node& node) { return reads(node, is_source, traversal); });
+}
+
+// The bytes of the nodes under `node` that take memory and have no holder, and that this traversal
+// has not met.
+std::uint64_t pinned_under(Node& node, std::uint64_t traversal) {
+  if (std::exchange(node.traversal, traversal) == traversal) return 0;
+  std::uint64_t bytes = node.takes_memory() && node.holders == 0 ? node.bytes() : 0;
+  for (Node* input : node.inputs()) bytes += pinned_under(*input, traversal);
+  return bytes;
+}
+
+// Each pending value justifies what it keeps alive, up to a few times its own size. Finding that
+// out takes a traversal for each, so it is done only when the pinned memory has grown, or is
+// plainly too much.
+void bound_pinned_memory(Graph& graph) {
+  const std::uint64_t pinned = graph.pinned_bytes();
+  std::uint64_t& justified = graph.justified_pinned_bytes;
+  justified = std::min(justified, pinned);
+  if (justified / max_pinned_ratio > graph.held_pending_bytes()) justified = 0;
+  if (pinned <= justified + pinned_allowance) return;
+
+  justified = 0;
+  Nodes wasteful = held_where(graph, [&](Node& node) {
+    const std::uint64_t kept = pinned_under(node, graph.start_traversal());
+    const bool is_wasteful = kept / max_pinned_ratio > node.bytes();
+    justified += is_wasteful ? max_pinned_ratio * node.bytes() : kept;
+    return is_wasteful;
+  });
+  if (pinned > justified + pinned_allowance) store_possible(graph, std::move(wasteful));
+  justified = graph.pinned_bytes();
+}
+
+}  // namespace
+
+void store_possible(Graph& graph, Nodes nodes) {
+  if (nodes.empty()) return;
+  const device::Memory& memory = graph.devices.selected().memory;
+  const auto is_impossible = [&](const Node* node) { return !memory.is_possible(node->bytes()); };
+  nodes.erase(std::remove_if(nodes.begin(), nodes.end(), is_impossible), nodes.end());
+  evaluate(graph, std::move(nodes));
+}
+
+void bound_size(Graph& graph, Node& argument) {
+  if (std::max(argument.depth, argument.weight) < max_operations) return;
+  // The estimates stay as they were when something beneath is stored.
+  argument.weight = measure(argument, graph.start_traversal());
+  if (argument.weight < max_operations * 3 / 4) return;
+
+  // A small value that nothing reads yet is likely the interpreter's temporary, half way through a
+  // statement. Leaving those pending puts the cut at the variables that a loop carries.
+  store_possible(graph, held_where(graph, [](const Node& node) {
+                   int budget = max_operations / 8;
+                   return node.input_count > 0 && !node.is_view_of_stored() &&
+                          (node.consumers > 0 || outgrows(node, budget));
+                 }));
+  argument.weight = measure(argument, graph.start_traversal());
+  if (argument.weight >= max_operations) {
+    graph.devices.selected().memory.check_possible(argument.bytes());
+  }
+}
+
+void bound_holdings(Graph& graph) {
+  if (graph.held_pending().size() > max_held_pending) {
+    store_possible(graph, held_where(graph, [](const Node&) { return true; }));
+  }
+  bound_pinned_memory(graph);
+}
+
+void store_held(Graph& graph) {
+  // Views go last: what they show may be stored by then.
+  evaluate(graph, held_where(graph, [](const Node& node) { return node.kind != Kind::view; }));
+  Nodes views = held_where(graph, [](const Node& node) { return !node.is_view_of_stored(); });
+  for (Node*& view : views) view = &worth_storing_for(*view);
+  evaluate(graph, std::move(views));
+  bound_pinned_memory(graph);
+}
+
+void lose_readers_of_lost(Graph& graph) {
+  const std::uint64_t traversal = graph.start_traversal();
+  Nodes lost;
+  for (Node& node : graph.held_pending()) {
+    if (reads(
+            node, [](const Node& source) { return source.data->is_lost(); }, traversal)) {
+      lost.push_back(&node);
+    }
+  }
+  for (Node* node : lost) {
+    auto data = std::make_unique<device::Data>(node->bytes());
+    data->lose();
+    node->mispredicted = false;
+    graph.set_apart(*node);
+    graph.fill(*node, std::move(data));
+  }
+}
+
+bool make_private(Graph& graph, Node& node) {
+  if (node.holders > 1 || node.data->is_borrowed()) return false;
+  if (node.references == 1) return true;
+  const Nodes others = readers(graph, [&](const Node& source) { return &source == &node; });
+  // Their elements are written once here and, if they are the value assigned, once more.
+  std::uint64_t room = node.bytes() / 2;
+  for (const Node* other : others) {
+    if (other->bytes() > room) return false;
+    room -= other->bytes();
+  }
+  evaluate(graph, others);
+  return node.references == 1;
+}
+
+}  // namespace arrayport::run
