@@ -27,6 +27,7 @@ foreach(layer plan device graph run array)
   target_compile_options(arrayport_${layer} PRIVATE -fno-semantic-interposition)
 endforeach()
 
+target_link_libraries(arrayport_device PUBLIC Boost::json)
 target_link_libraries(arrayport_run PRIVATE arrayport::reference)
 target_link_libraries(arrayport_array PRIVATE arrayport::reference)
 

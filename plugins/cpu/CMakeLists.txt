@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 
 file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
 arrayport_add_plugin(cpu SOURCES ${primitives}
@@ -9,10 +10,10 @@ arrayport_add_plugin(cpu SOURCES ${primitives}
   assembler/registers.cpp assembler/translation.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
   program/lengths.cpp program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp
-  program/runs.cpp program/schedule.cpp program/worker.cpp)
+  program/runs.cpp program/schedule.cpp program/threads.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE
-  arrayport::lapack arrayport::reference arrayport::options hwy::hwy_contrib OpenMP::OpenMP_CXX)
+  arrayport::lapack arrayport::reference arrayport::options Boost::headers hwy::hwy_contrib OpenMP::OpenMP_CXX)
 set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp ${primitives}
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 set_source_files_properties(routines/small_pages.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

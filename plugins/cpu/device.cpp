@@ -1,4 +1,6 @@
 // The provider's entry point: one device, which is the machine's processors and memory.
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -105,6 +107,18 @@ class Device {
   void run(const Plan& plan, const ap_arguments& arguments) { plan.run(context_, arguments); }
 
   static void sync() {}  // every call returns with its work done
+
+  // A thread streams about 12 bytes a nanosecond, until the threads fill the memory bus, and its
+  // interpreter adds a vector in about 1.6 nanoseconds.
+  void estimate_costs(ap_costs& costs) const {
+    const int threads = context_.options.threads;
+    costs.bytes_per_ns = 12.0 * std::min(threads, 8);
+    costs.additions_per_ns =
+        threads * context_.options.kernels->vector_bytes / (1.6 * sizeof(double));
+    if (const long cache = sysconf(_SC_LEVEL2_CACHE_SIZE); cache > 0) {
+      costs.fast_memory_bytes = static_cast<std::uint64_t>(cache) * threads;
+    }
+  }
 
   void trim() {
     context_.workspace.trim();

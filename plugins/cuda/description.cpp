@@ -1,5 +1,6 @@
 #include "description.hpp"
 
+#include <algorithm>
 #include <array>
 #include <iomanip>
 #include <sstream>
@@ -74,6 +75,23 @@ ap_device_info info_of(CUdevice device) {
     sdk::copy_text(error.what(), info.problem);
   }
   return info;
+}
+
+void adjust_costs(CUdevice device, ap_costs& costs) {
+  const auto figure = [device](CUdevice_attribute which) { return attribute(device, which); };
+  constexpr double per_ns = 1e-6;  // of a clock in kHz
+  constexpr double transfers_per_tick = 2;
+  constexpr double lanes_of_a_multiprocessor = 128;
+  const double bytes = per_ns * figure(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) * transfers_per_tick *
+                       figure(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
+  const double additions =
+      per_ns * figure(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) * lanes_of_a_multiprocessor *
+      figure(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT) /
+      std::max(1, figure(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO));
+  // A GPU that shares the host's memory may report no bus.
+  if (bytes > 0) costs.bytes_per_ns = bytes;
+  if (additions > 0) costs.additions_per_ns = additions;
+  costs.fast_memory_bytes = figure(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
 }
 
 }  // namespace arrayport::cuda

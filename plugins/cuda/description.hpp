@@ -7,4 +7,7 @@ namespace arrayport::cuda {
 
 ap_device_info info_of(CUdevice device);
 
+// From its clocks, its bus and its cache.
+void adjust_costs(CUdevice device, ap_costs& costs);
+
 }  // namespace arrayport::cuda

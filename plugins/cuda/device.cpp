@@ -51,6 +51,12 @@ class Device final : public Stream {
   }
   static void run(Plan& plan, const ap_arguments& arguments) { plan.run(arguments); }
 
+  double run_timed(Plan& plan, const ap_arguments& arguments) {
+    return nanoseconds_of([&] { plan.run(arguments); });
+  }
+
+  void estimate_costs(ap_costs& costs) const { adjust_costs(context().device(), costs); }
+
   void copy_from_peer(Buffer& target, Device& peer, Buffer& source, std::uint64_t size) {
     copy_from(target, peer, source, size);
   }

@@ -7,6 +7,11 @@
 
 #include "arrayport/kernels/library.hpp"
 
+// Newer headers rename this to a version that only drivers from 12.8 on have.
+#undef cuEventElapsedTime
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end);
+
 namespace arrayport::cuda {
 
 struct Driver {
@@ -27,6 +32,7 @@ struct Driver {
   AP_LOADED(cuDriverGetVersion);
   AP_LOADED(cuEventCreate);
   AP_LOADED(cuEventDestroy);
+  AP_LOADED(cuEventElapsedTime);
   AP_LOADED(cuEventRecord);
   AP_LOADED(cuEventSynchronize);
   AP_LOADED(cuGetErrorName);

@@ -201,16 +201,31 @@ void Stream::admit(const Context& reader) {
   readers_.insert(reader.device());
 }
 
+Stream::Event Stream::mark(unsigned flags) const {
+  CUevent handle = nullptr;
+  AP_CUDA(cuEventCreate, &handle, flags);
+  Event event(handle, driver().cuEventDestroy);
+  AP_CUDA(cuEventRecord, handle, stream_);
+  return event;
+}
+
+double Stream::nanoseconds_of(const std::function<void()>& enqueue) {
+  const Context::Current current(context_);
+  const Event start = mark(CU_EVENT_DEFAULT);
+  enqueue();
+  const Event end = mark(CU_EVENT_DEFAULT);
+  sync();
+  float milliseconds = 0;
+  AP_CUDA(cuEventElapsedTime, &milliseconds, start.get(), end.get());
+  return 1e6 * milliseconds;
+}
+
 // An event may be destroyed while a stream has yet to wait for it.
 void Stream::wait_for(const Stream& other) {
   const Context::Current theirs(other.context_);
-  CUevent event = nullptr;
-  AP_CUDA(cuEventCreate, &event, CU_EVENT_DISABLE_TIMING);
-  const std::unique_ptr<CUevent_st, decltype(driver().cuEventDestroy)> owner(
-      event, driver().cuEventDestroy);
-  AP_CUDA(cuEventRecord, event, other.stream_);
+  const Event event = other.mark(CU_EVENT_DISABLE_TIMING);
   const Context::Current ours(context_);
-  AP_CUDA(cuStreamWaitEvent, stream_, event, 0);
+  AP_CUDA(cuStreamWaitEvent, stream_, event.get(), 0);
 }
 
 // MPI shares memory between ranks with cuIpcGetMemHandle, which refuses a pool's.

@@ -41,6 +41,8 @@ class Stream : public kernels::Backend {
   // Calls `use` with an address that another process can be given, and keeps what it writes there.
   void lend_memory(kernels::Buffer& buffer, const std::function<void(void*)>& use);
   void sync();
+  // Waits for what `enqueue` queues, and gives its time on the GPU's clock.
+  double nanoseconds_of(const std::function<void()>& enqueue);
 
   std::uint64_t available_bytes();
   // Gives the driver back what has been freed.
@@ -49,10 +51,13 @@ class Stream : public kernels::Backend {
  private:
   struct Allocation;
   struct Module;
+  using Event = std::unique_ptr<CUevent_st, CUresult (*)(CUevent)>;
 
   void open();
   void close() noexcept;
   void admit(const Context& reader);
+  // At the end of the queue. Its context must be current.
+  Event mark(unsigned flags) const;
   void wait_for(const Stream& other);
 
   const Compiler& compiler_;

@@ -51,6 +51,10 @@ class Device final : public Queue {
   }
   static void run(Plan& plan, const ap_arguments& arguments) { plan.run(arguments); }
 
+  double run_timed(Plan& plan, const ap_arguments& arguments) {
+    return nanoseconds_of([&] { plan.run(arguments); });
+  }
+
   void trim() {
     engine_.trim();
     sync();  // released buffers are freed only once the queue has no use for them

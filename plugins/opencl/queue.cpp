@@ -45,6 +45,21 @@ void check_blocking_copy(std::string_view call, cl_int status, cl_command_queue 
   (lacks_memory ? check : check_waiting)(call, status);
 }
 
+using Event = Owned<cl_event, clReleaseEvent>;
+
+Event mark(cl_command_queue queue) {
+  cl_event event = nullptr;
+  check("clEnqueueMarkerWithWaitList", clEnqueueMarkerWithWaitList(queue, 0, nullptr, &event));
+  return Event(event);
+}
+
+cl_ulong time_of(const Event& event) {
+  cl_ulong time = 0;
+  check("clGetEventProfilingInfo", clGetEventProfilingInfo(event.get(), CL_PROFILING_COMMAND_END,
+                                                           sizeof time, &time, nullptr));
+  return time;
+}
+
 std::string build_log(cl_program program, cl_device_id device) {
   std::size_t size = 0;
   clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
@@ -184,6 +199,25 @@ void Queue::sync() {
   check_waiting("clFinish", clFinish(queue_.get()));
   small_writes_.clear();
   commands_ = 0;
+}
+
+double Queue::nanoseconds_of(const std::function<void()>& enqueue) {
+  if (!timing_queue_) {
+    timing_queue_.reset(create("clCreateCommandQueue", clCreateCommandQueue, context_.get(),
+                               device_, cl_command_queue_properties{CL_QUEUE_PROFILING_ENABLE}));
+  }
+  sync();
+  queue_.swap(timing_queue_);
+  const auto swap_back = [](Queue* self) {
+    clFinish(self->queue_.get());
+    self->queue_.swap(self->timing_queue_);
+  };
+  const std::unique_ptr<Queue, decltype(swap_back)> while_timing(this, swap_back);
+  const Event start = mark(queue_.get());
+  enqueue();
+  const Event end = mark(queue_.get());
+  sync();
+  return static_cast<double>(time_of(end) - time_of(start));
 }
 
 // Nothing else stops a driver from queueing until memory runs out.

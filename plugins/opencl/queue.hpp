@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ class Queue : public kernels::Backend {
              std::uint64_t size) override;
   void read(kernels::Buffer& buffer, std::uint64_t offset, void* target, std::uint64_t size);
   void sync();
+  // Waits for what `enqueue` queues, and gives its time on the device's clock.
+  double nanoseconds_of(const std::function<void()>& enqueue);
 
   cl_device_id device() const { return device_; }
   cl_context context() const { return context_.get(); }
@@ -46,6 +49,8 @@ class Queue : public kernels::Backend {
   bool is_host_memory_;
   Owned<cl_context, clReleaseContext> context_;
   Owned<cl_command_queue, clReleaseCommandQueue> queue_;
+  // A queue that keeps time is slower on some drivers, so it stands in only while work is timed.
+  Owned<cl_command_queue, clReleaseCommandQueue> timing_queue_;
   std::vector<std::vector<std::byte>> small_writes_;  // copies that the queue has yet to read
   unsigned commands_ = 0;                             // since it was last known to be empty
 };

@@ -63,8 +63,8 @@ class Toy : Counted {
   Client client_;
 };
 
-constexpr ap_host host{sizeof host, AP_CONTRACT_VERSION, [](ap_client*) { ++compiles; }, nullptr,
-                       nullptr};
+constexpr ap_host host{
+    sizeof host, AP_CONTRACT_VERSION, [](ap_client*) { ++compiles; }, nullptr, nullptr, nullptr};
 constexpr ap_operation map{sizeof map, AP_MAP, nullptr};
 
 class PluginTableTest : public testing::Test {

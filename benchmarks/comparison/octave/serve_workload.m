@@ -65,6 +65,7 @@ function [result, seconds] = time_plain(w, calls)
   [program, inputs] = deal(w.run, w.inputs);
   timer = tic();
   for call = 1:calls
+    result = [];
     result = program(inputs{:});
   end
   seconds = toc(timer);
@@ -74,6 +75,7 @@ function [result, seconds] = time_on_device(w, calls)
   [program, inputs, gathered, device] = deal(w.run, w.inputs, w.gathered, gpuDevice());
   timer = tic();
   for call = 1:calls
+    result = [];  % or the next call would be given this result, and compute nothing
     result = program(inputs{:});
     if gathered
       answer = gather(result);

@@ -1,29 +1,38 @@
-function result = arrayport(command, x)
+function result = arrayport(command, x, file)
   % S = arrayport('stats')
   % LIST = arrayport('device-stats')
   % arrayport('reset-stats')
   % TEXT = arrayport('describe', G)
   % TEXT = arrayport('explain', G)
   % LIST = arrayport('fallbacks')
+  % arrayport('profile', 'on'), arrayport('profile', 'off')
+  % LIST = arrayport('profile')
+  % arrayport('profile', 'save', FILE)
   % arrayport('matlab-compat')
   %
   % See what gpuArray code does.
   %
-  %   'stats'        Counts since the last reset: launches, plans, compiles,
-  %                  uploads, downloads, bytes_uploaded, bytes_downloaded,
-  %                  fallbacks, spills, bytes_in_use, peak_bytes and
-  %                  workspace_bytes.
+  %   'stats'        Counts since the last reset: launches, kernels, waits,
+  %                  plans, compiles, uploads, downloads, bytes_uploaded,
+  %                  bytes_downloaded, fallbacks, spills, bytes_in_use,
+  %                  peak_bytes and workspace_bytes.
   %   'device-stats' A struct for each opened device: those counts but fallbacks,
   %                  and device, multiplications, bytes_from_peers,
   %                  planned_bytes and planned_host_bytes.
   %   'reset-stats'  Zero the counts and forget the fallbacks.
   %   'describe'     How G is held, as JSON: element_type, storage, layout, shape
   %                  and residency.
-  %   'explain'      The kernels that computing G would run.
+  %   'explain'      The kernels and library calls that computing G would run.
   %   'fallbacks'    What left the device, most bytes first: a struct array with
   %                  operation, reason, count and bytes.
   %
   % None of these computes anything. With no output, the last two print.
+  %
+  % 'profile' finds the slow lines. 'on' starts afresh, and 'off' stops. While it is
+  % on, 'off' and the reports first compute what is pending. The list is a struct array,
+  % slowest line first, with file, line, seconds, kernels, waits, uploads,
+  % downloads, bytes_uploaded, bytes_downloaded, fallbacks and compiles; with no
+  % output it prints. 'save' writes a timeline that Perfetto opens.
   %
   % 'matlab-compat' adds what MATLAB programs expect, until Octave exits:
   %
@@ -37,6 +46,20 @@ function result = arrayport(command, x)
   % See also: gpuArray, gpuDevice.
   if nargin == 0 || ~ischar(command)
     print_usage();
+  end
+  if strcmp(command, 'profile')
+    if nargin == 1 && nargout == 0
+      print_profile(profile_report('profile'));
+    elseif nargin == 1
+      result = profile_report('profile');
+    elseif nargin == 2
+      switch_profile(x);
+    elseif strcmp(x, 'save')
+      save_timeline(file);
+    else
+      print_usage();
+    end
+    return;
   end
   takes_array = any(strcmp(command, {'describe', 'explain'}));
   if ~takes_array && ~any(strcmp(command, {'stats', 'device-stats', 'reset-stats', ...

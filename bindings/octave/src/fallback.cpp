@@ -2,6 +2,8 @@
 
 #include <octave/Cell.h>
 
+#include <chrono>
+
 #include "convert.hpp"
 #include "dispatch.hpp"
 #include "interpreter.hpp"
@@ -37,11 +39,15 @@ std::uint64_t gpu_bytes(const octave_value_list& values) {
 octave_value_list fall_back(
     const Handover& handover, const octave_value_list& arguments,
     const std::function<octave_value_list(const octave_value_list&)>& work) {
-  octave_value_list results = work(gather(arguments));
+  const octave_value_list plain = gather(arguments);
+  const auto start = std::chrono::steady_clock::now();
+  octave_value_list results = work(plain);
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   return guarded([&] {
     runtime().count_fallback({.operation = handover.operation,
                               .reason = handover.reason,
-                              .bytes = gpu_bytes(arguments)});
+                              .bytes = gpu_bytes(arguments),
+                              .seconds = time.count()});
     if (handover.answer == Answer::on_device) {
       for (octave_idx_type k = 0; k < results.length(); ++k) results(k) = to_device(results(k));
     }

@@ -73,6 +73,8 @@ octave_value to_structs(const std::vector<Row>& rows, octave_scalar_map (*fields
 octave_scalar_map statistics_fields(const Statistics& counts) {
   octave_scalar_map fields;
   fields.assign("launches", number(counts.launches));
+  fields.assign("kernels", number(counts.kernels));
+  fields.assign("waits", number(counts.waits));
   fields.assign("plans", number(counts.plans));
   fields.assign("compiles", number(counts.compiles));
   fields.assign("uploads", number(counts.uploads));
@@ -95,6 +97,19 @@ octave_scalar_map device_statistics_fields(const DeviceStatistics& statistics) {
   fields.assign("bytes_from_peers", number(statistics.bytes_from_peers));
   fields.assign("planned_bytes", number(statistics.planned_bytes));
   fields.assign("planned_host_bytes", number(statistics.planned_host_bytes));
+  return fields;
+}
+
+octave_scalar_map line_fields(const LineProfile& line) {
+  octave_scalar_map fields;
+  fields.assign("file", line.source.file);
+  fields.assign("line", number(line.source.line));
+  fields.assign("seconds", line.seconds);
+  const octave_scalar_map counts = statistics_fields(line.counts);
+  for (const std::string& name : words(
+           "kernels waits uploads downloads bytes_uploaded bytes_downloaded fallbacks compiles")) {
+    fields.assign(name, counts.getfield(name));
+  }
   return fields;
 }
 
@@ -205,6 +220,9 @@ octave_value query(std::string_view name, const octave_value& x) {
   if (name == "describe") return to_json(describe(array_in(x)));
   if (name == "explain") return explain(array_in(x));
   if (name == "fallbacks") return to_structs(runtime().fallbacks(), fallback_fields);
+  if (name == "profile") return to_structs(profile(runtime()), line_fields);
+  if (name == "timeline") return profile_timeline(runtime());
+  if (name == "is-profiling") return is_profiling(runtime());
   if (name == "functions") return function_groups();
   if (name == "device-count") return number(all_devices().size());
   if (name == "device") return device_fields(device_at(x));
@@ -229,6 +247,10 @@ octave_value_list command(std::string_view name, const octave_value& x, int outp
     runtime().reset();
   } else if (name == "reset-stats") {
     runtime().reset_statistics();
+  } else if (name == "start-profile") {
+    start_profile(runtime(), user_line);
+  } else if (name == "stop-profile") {
+    stop_profile(runtime());
   } else if (name == "spmd") {
     return call_spmd(x.cell_value());
   } else if (name == "select") {

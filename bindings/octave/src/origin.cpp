@@ -4,6 +4,7 @@
 #include <octave/interpreter.h>
 #include <octave/ov-usr-fcn.h>
 #include <octave/parse.h>
+#include <octave/stack-frame.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -75,16 +76,15 @@ bool caller_is_library() {
   return caller != nullptr && origin_of(*caller) != Origin::user;
 }
 
-std::string user_location() {
-  const octave_map stack = interpreter().get_evaluator().backtrace();
-  for (octave_idx_type k = 0; k < stack.numel(); ++k) {
-    const std::string file = stack.contents("file")(k).string_value();
-    const int line = stack.contents("line")(k).int_value();
-    if (!file.empty() && line > 0 && origin_of_folder(folder_of(file)) == Origin::user) {
-      return file + ':' + std::to_string(line);
+SourceLine user_line() {
+  for (auto frame = interpreter().get_evaluator().get_current_stack_frame(); frame;
+       frame = frame->parent_link()) {
+    std::string file = frame->fcn_file_name();
+    if (!file.empty() && frame->line() > 0 && origin_of_folder(folder_of(file)) == Origin::user) {
+      return {std::move(file), static_cast<std::uint32_t>(frame->line())};
     }
   }
-  return "";
+  return {};
 }
 
 std::vector<std::string> core_function_names(const std::string& folder) {

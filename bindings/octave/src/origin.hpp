@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "arrayport/profile.hpp"
+
 namespace arrayport::binding {
 
 // Code of the first three origins is *library* code.
@@ -23,8 +25,8 @@ Origin origin_of(const octave_function& function);
 bool is_user_function(const octave_value& function);
 bool caller_is_library();
 
-// "/home/me/model.m:12", the innermost place in the user's files. Empty at the prompt.
-std::string user_location();
+// The innermost line of the user's files that is running. Empty at the prompt.
+SourceLine user_line();
 
 // Octave's own m-files under a folder such as "plot".
 std::vector<std::string> core_function_names(const std::string& folder);

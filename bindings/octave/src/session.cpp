@@ -71,8 +71,8 @@ void issue_warnings() {
     warning_with_id("arrayport:passed-over", "arrayport: %s\n", message.c_str());
   }
   if (session().warnings.empty()) return;
-  const std::string location = user_location();
-  const std::string place = location.empty() ? "" : " at " + location;
+  const auto [file, line] = user_line();
+  const std::string place = file.empty() ? "" : " at " + file + ':' + std::to_string(line);
   for (const Fallback& fallback : std::exchange(session().warnings, {})) {
     warning_with_id("arrayport:fallback", "%s left the device%s: %s\n", fallback.operation.c_str(),
                     place.c_str(), fallback.reason.c_str());

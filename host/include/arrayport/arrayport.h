@@ -98,10 +98,19 @@ AP_EXPORT ap_status ap_apply(ap_runtime runtime, const char* operation, const ap
                              size_t result_count, ap_error* error);
 
 /* Text about a handle, valid until this thread's next call of ap_report.
- *   A runtime has "device", "statistics" and "operations", in JSON.
+ *   A runtime has "device", "statistics", "operations", "profile" and "timeline", in JSON.
  *   An array has "representation", in JSON, and "kernels": what computing it would run. */
 AP_EXPORT ap_status ap_report(ap_handle handle, const char* topic, const char** text,
                               ap_error* error);
+
+/* Gives the line of the embedder's program that is running. `file` is read at once. It must make no
+ * call of this API. */
+typedef void ap_current_line(void* user, const char** file, uint32_t* line);
+
+/* Starts a new profile, or with a null `current_line` stops it. The function and `user` are kept
+ * until then. The reports "profile" and "timeline" give the time and counts of each line. */
+AP_EXPORT ap_status ap_profile(ap_runtime runtime, ap_current_line* current_line, void* user,
+                               ap_error* error);
 
 /* ---- DLPack ------------------------------------------------------------------------------ */
 

@@ -5,6 +5,7 @@
 
 #include "arrayport/arrayport.h"
 #include "arrayport/create.hpp"
+#include "arrayport/profile.hpp"
 #include "arrayport/view.hpp"
 #include "c/apply.hpp"
 #include "c/edge.hpp"
@@ -142,6 +143,20 @@ ap_status ap_report(ap_handle handle, const char* topic, const char** text, ap_e
     thread_local std::string latest;
     latest = report(*find_object(handle), required(topic, "topic"));
     *text = latest.c_str();
+  });
+}
+
+ap_status ap_profile(ap_runtime runtime, ap_current_line* current_line, void* user,
+                     ap_error* error) {
+  return guarded(__func__, error, [&] {
+    const Runtime profiled = find_object(runtime)->runtime();
+    if (current_line == nullptr) return stop_profile(profiled);
+    start_profile(profiled, [current_line, user] {
+      const char* file = nullptr;
+      std::uint32_t line = 0;
+      current_line(user, &file, &line);
+      return SourceLine{file != nullptr ? file : "", line};
+    });
   });
 }
 

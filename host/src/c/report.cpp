@@ -3,7 +3,9 @@
 #include <array>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
+#include "arrayport/profile.hpp"
 #include "c/apply.hpp"
 #include "spelling.hpp"
 
@@ -29,7 +31,23 @@ json::object about(const Statistics& counts) {
           {"fallbacks", counts.fallbacks},
           {"spills", counts.spills},
           {"bytes_in_use", counts.bytes_in_use},
-          {"peak_bytes", counts.peak_bytes}};
+          {"peak_bytes", counts.peak_bytes},
+          {"kernels", counts.kernels},
+          {"waits", counts.waits}};
+}
+
+json::array about(const std::vector<LineProfile>& lines) {
+  json::array result;
+  for (const auto& [source, seconds, counts] : lines) {
+    json::object row = about(counts);
+    row.erase("bytes_in_use");
+    row.erase("peak_bytes");
+    row.insert({{"file", boost::locale::conv::utf_to_utf<char>(source.file)},
+                {"line", source.line},
+                {"seconds", seconds}});
+    result.push_back(std::move(row));
+  }
+  return result;
 }
 
 json::object about(const std::vector<Signature>& operations) {
@@ -51,8 +69,10 @@ std::string report(Object& object, std::string_view topic) {
   if (topic == "device") return json::serialize(about(object.runtime().device()));
   if (topic == "statistics") return json::serialize(about(object.runtime().statistics()));
   if (topic == "operations") return json::serialize(about(signatures()));
+  if (topic == "profile") return json::serialize(about(profile(object.runtime())));
+  if (topic == "timeline") return profile_timeline(object.runtime());
   constexpr auto topics = std::to_array<std::string_view>(
-      {"representation", "kernels", "device", "statistics", "operations"});
+      {"representation", "kernels", "device", "statistics", "operations", "profile", "timeline"});
   throw Error(ErrorCode::invalid, unknown_word("topic", topic, topics));
 }
 

@@ -31,7 +31,8 @@ const Table* find_extension(const ap_provider& provider, const char* name) {
 
 const ap_host& host_services() {
   static constexpr ap_host services{
-      sizeof(ap_host), AP_CONTRACT_VERSION,
+      sizeof(ap_host),
+      AP_CONTRACT_VERSION,
       [](ap_client* client) { context_of(client).count(&Statistics::compiles); },
       [](ap_client* client) {
         return static_cast<std::int32_t>(context_of(client).ledger().interrupted());
@@ -39,7 +40,8 @@ const ap_host& host_services() {
       [](ap_client* client, std::uint64_t bytes_uploaded, std::uint64_t bytes_downloaded) {
         if (bytes_uploaded > 0) context_of(client).count_upload(bytes_uploaded);
         if (bytes_downloaded > 0) context_of(client).count_download(bytes_downloaded);
-      }};
+      },
+      [](ap_client* client, std::uint64_t count) { context_of(client).count_kernels(count); }};
   return services;
 }
 
@@ -99,6 +101,20 @@ void Context::check(ap_status status) {
   throw Error(code, info().label(), ": ", message);
 }
 
+template <class Call>
+void Context::timed(std::string_view name, const Call& call) {
+  if (!ledger_.profiler.is_on()) return check(call());
+  const auto start = Profiler::Clock::now();
+  check(call());
+  const std::chrono::duration<double> time = Profiler::Clock::now() - start;
+  ledger_.profiler.add_event(name, info().label(), time.count());
+}
+
+void Context::note_wait() {
+  queued_.clear();
+  if (std::exchange(has_launched_, false)) count(&Statistics::waits);
+}
+
 ap_buffer* Context::alloc(std::uint64_t size) {
   ap_buffer* buffer = nullptr;
   check(table_.alloc(usable(), size, &buffer, &error_));
@@ -114,12 +130,16 @@ ap_buffer* Context::import_memory(std::span<const std::byte> memory) {
 void Context::free(ap_buffer* buffer) noexcept { table_.free(context_, buffer); }
 
 void Context::write(ap_buffer* buffer, std::uint64_t offset, std::span<const std::byte> source) {
-  check(table_.write(usable(), buffer, offset, source.data(), source.size(), &error_));
+  timed("write", [&] {
+    return table_.write(usable(), buffer, offset, source.data(), source.size(), &error_);
+  });
 }
 
 void Context::read(ap_buffer* buffer, std::uint64_t offset, std::span<std::byte> target) {
-  check(table_.read(usable(), buffer, offset, target.data(), target.size(), &error_));
-  queued_.clear();
+  timed("read", [&] {
+    return table_.read(usable(), buffer, offset, target.data(), target.size(), &error_);
+  });
+  note_wait();
 }
 
 bool Context::copy_from_peer(ap_buffer* target, Context& peer, ap_buffer* source,
@@ -161,7 +181,7 @@ void Context::lend(ap_buffer* buffer, const std::function<void(void*)>& use) {
 ap_plan* Context::prepare(const ap_operation& operation, ap_workspace_sizes& sizes) {
   ap_plan* plan = nullptr;
   sizes = {sizeof sizes, 0, 0};
-  check(table_.prepare(usable(), &operation, &plan, &sizes, &error_));
+  timed("prepare", [&] { return table_.prepare(usable(), &operation, &plan, &sizes, &error_); });
   try {
     sdk::check_workspace_sizes(sizes);
   } catch (const Error&) {
@@ -173,18 +193,37 @@ ap_plan* Context::prepare(const ap_operation& operation, ap_workspace_sizes& siz
 }
 
 void Context::run(ap_plan* plan, const ap_arguments& arguments, const Summary& summary) {
-  check(table_.run(usable(), plan, &arguments, &error_));
+  kernels_of_run_ = 0;
+  if (ledger_.profiler.is_on()) {
+    run_profiled(plan, arguments, *summary);
+  } else {
+    check(table_.run(usable(), plan, &arguments, &error_));
+  }
+  has_launched_ = true;
   count(&Statistics::launches);
+  count(&Statistics::kernels, std::max<std::uint64_t>(kernels_of_run_, 1));
   if (computes_in_host_memory() || std::count(queued_.begin(), queued_.end(), summary) > 0) return;
   if (queued_.size() == most_queued_summaries) queued_.erase(queued_.begin());
   queued_.push_back(summary);
+}
+
+void Context::run_profiled(ap_plan* plan, const ap_arguments& arguments, std::string_view name) {
+  if (const auto* clock = find_extension<ap_clock_extension>(table_, AP_CLOCK)) {
+    double nanoseconds = 0;
+    check(clock->run_timed(usable(), plan, &arguments, &nanoseconds, &error_));
+    return ledger_.profiler.add_event(name, info().label(), nanoseconds * 1e-9);
+  }
+  timed(name, [&] {
+    const ap_status status = table_.run(usable(), plan, &arguments, &error_);
+    return status == AP_OK ? table_.sync(usable(), &error_) : status;
+  });
 }
 
 void Context::release(ap_plan* plan) noexcept { table_.release(context_, plan); }
 
 void Context::sync() {
   check(table_.sync(usable(), &error_));
-  queued_.clear();
+  note_wait();
 }
 
 ap_costs Context::costs() {
@@ -217,6 +256,7 @@ void Context::count(std::uint64_t Statistics::*statistic, std::uint64_t amount) 
     counts->*statistic += amount;
     counts->peak_bytes = std::max(counts->peak_bytes, counts->bytes_in_use);
   }
+  if (ledger_.profiler.is_on()) ledger_.profiler.count(statistic, amount);
 }
 
 void Context::discount(std::uint64_t Statistics::*statistic, std::uint64_t amount) noexcept {

@@ -40,6 +40,7 @@ class Context {
   // These count for both the device and its runtime.
   void count(std::uint64_t Statistics::*statistic, std::uint64_t amount = 1);
   void discount(std::uint64_t Statistics::*statistic, std::uint64_t amount) noexcept;
+  void count_kernels(std::uint64_t count) { kernels_of_run_ += count; }
   void count_upload(std::uint64_t bytes);
   void count_download(std::uint64_t bytes);
 
@@ -75,6 +76,10 @@ class Context {
   void open();
   ap_context* usable() const;
   void check(ap_status status);
+  template <class Call>
+  void timed(std::string_view name, const Call& call);
+  void run_profiled(ap_plan* plan, const ap_arguments& arguments, std::string_view name);
+  void note_wait();
 
   loader::FoundDevice found_;
   const ap_provider& table_;
@@ -87,6 +92,8 @@ class Context {
   ap_context* context_ = nullptr;
   ap_error error_{};
   std::vector<Summary> queued_;  // the latest work that nothing has waited for
+  bool has_launched_ = false;    // since the last wait
+  std::uint64_t kernels_of_run_ = 0;
   std::optional<std::string> loss_;
 };
 

@@ -1,5 +1,6 @@
 #include "device/device.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -14,7 +15,9 @@ Device::Device(loader::FoundDevice found, const Config& config, Ledger& ledger)
               costs.fast_memory_bytes},
              context.max_operands(),
              context.max_scalars(),
-             memory.limit()};
+             memory.limit(),
+             memory.largest_buffer(),
+             std::max(context.info().compute_units, 1U)};
 }
 
 bool Device::accepts(unsigned opcode, ElementType type, std::span<const ElementType> arguments) {
@@ -33,7 +36,7 @@ bool Device::accepts(unsigned opcode, ElementType type, std::span<const ElementT
 std::shared_ptr<const plan::Plan> Device::plan_for(const plan::Tape& tape) {
   if (auto known = plans_.find(tape)) return known;
   plan::Plan plan = make_plan(tape, target_);
-  if (learn_what_is_declined(plan)) plan = make_plan(tape, target_);
+  while (learn_what_is_declined(plan)) plan = make_plan(tape, target_);
   return plans_.add(tape, std::move(plan));
 }
 
@@ -45,6 +48,10 @@ bool Device::learn_what_is_declined(const plan::Plan& plan) {
     const auto* code = std::get_if<sdk::ProgramBuilder>(&step.operation);
     if (code == nullptr || accepts(code->program())) continue;
     for (const ap_instruction& instruction : sdk::instructions_of(code->program())) {
+      if (instruction.opcode == AP_OP_BARRIER) {
+        target_.declined.push_back({AP_OP_BARRIER, {}, {}});
+        return true;
+      }
       if (!sdk::computes(instruction.opcode)) continue;
       std::vector<ElementType> types;
       for (unsigned k = 0; k < sdk::opcode_info(instruction.opcode).arity; ++k) {

@@ -12,7 +12,8 @@ void run(Devices& devices, const Launch& work) {
     if (const auto plan = plan_for_group(devices, work)) return run_on_group(devices, *plan, work);
   }
   const Placement placement = place(devices, devices.selected(), work);
-  if (!std::holds_alternative<ap_program>(work.operation)) return run_whole(placement, work);
+  if (!std::holds_alternative<ap_program>(work.operation) || placement.plan.signature.has_barrier)
+    return run_whole(placement, work);
   if (!needs_slices(placement, work)) {
     try {
       return run_whole(placement, work);

@@ -11,10 +11,15 @@ void Ledger::count_fallback(const Fallback& fallback) {
                 fallback.reason, "), and the fallback policy is \"error\"");
   }
   statistics.fallbacks += fallback.count;
+  if (profiler.is_on()) {
+    profiler.count(&Statistics::fallbacks, fallback.count);
+    profiler.add_event("fallback: " + fallback.operation, "host", fallback.seconds);
+  }
   const auto [entry, is_first] = fallbacks_.try_emplace(fallback.operation, fallback);
   if (!is_first) {
     entry->second.count += fallback.count;
     entry->second.bytes += fallback.bytes;
+    entry->second.seconds += fallback.seconds;
   } else if (policy_ == FallbackPolicy::warn && hooks_.warn) {
     hooks_.warn(fallback);
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "arrayport/runtime.hpp"
+#include "device/profiler.hpp"
 
 namespace arrayport::device {
 
@@ -23,6 +24,7 @@ class Ledger {
   Ledger(FallbackPolicy policy, Hooks hooks) : policy_(policy), hooks_(std::move(hooks)) {}
 
   Statistics statistics;
+  Profiler profiler;
 
   // Counts, warns or refuses.
   void count_fallback(const Fallback& fallback);

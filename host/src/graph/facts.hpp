@@ -22,6 +22,15 @@ struct Facts {
   std::optional<Extent> summary;
   // Unless this is 0, every element is a whole number from 1 to this.
   Extent subscript_bound = 0;
+  bool is_diagonal = false;  // Octave would hold it as a diagonal matrix
+
+  // Whether negating every coordinate along these axes, one bit each, conjugates an element. The
+  // transform of a real signal is so.
+  struct Symmetry {
+    std::uint64_t axes;
+    bool holds;
+  };
+  std::optional<Symmetry> symmetry;
 
   // The last element that the host computed or read for itself. See run/witness.hpp.
   struct Sample {

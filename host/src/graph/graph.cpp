@@ -31,6 +31,8 @@ Node* Graph::adopt(std::unique_ptr<Node> node) {
     node->definition = &entry->first;
   }
   node->serial = serial_++;
+  if (device::Profiler& profiler = devices.ledger().profiler; profiler.is_on())
+    node->site = profiler.current_site();
   node->weight = node->input_count > 0 ? 1 : 0;
   for (Node* input : node->inputs()) {
     node->depth = std::max(node->depth, input->depth + 1);
@@ -39,7 +41,24 @@ Node* Graph::adopt(std::unique_ptr<Node> node) {
     ++input->consumers;
   }
   enter(*node);
+  if (node->call && node->definition != nullptr) keep_if_repeated(*node);
   return node.release();
+}
+
+// Only transforms and products: the primitives cost little more than a pass through memory.
+void Graph::keep_if_repeated(Node& call) {
+  constexpr std::uint64_t memory_share = 64;
+  if (!std::holds_alternative<sdk::Routine>(call.call->operation) ||
+      call.bytes() > devices.selected().memory.limit() / memory_share ||
+      !repeated_calls_.note(*call.definition)) {
+    return;
+  }
+  keep(call);
+  if (Node* displaced = repeated_calls_.keep(call)) drop(*displaced);
+}
+
+void Graph::forget_repeated_calls() noexcept {
+  while (Node* kept = repeated_calls_.forget()) drop(*kept);
 }
 
 void Graph::set_apart(Node& node) noexcept {
@@ -49,6 +68,7 @@ void Graph::set_apart(Node& node) noexcept {
 }
 
 void Graph::set_all_apart() noexcept {
+  forget_repeated_calls();
   for (const auto& [definition, node] : by_definition_) node->definition = nullptr;
   by_definition_.clear();
 }

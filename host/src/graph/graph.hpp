@@ -16,6 +16,7 @@
 #include "graph/flag.hpp"
 #include "graph/fork.hpp"
 #include "graph/node.hpp"
+#include "graph/repeated_calls.hpp"
 
 namespace arrayport::graph {
 
@@ -23,6 +24,9 @@ namespace arrayport::graph {
 class Graph {
  public:
   Graph(Config config, Hooks hooks) : devices(std::move(config), std::move(hooks)) {}
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() { forget_repeated_calls(); }
 
   std::unique_lock<std::recursive_mutex> lock() {
     if (is_forked_child) refuse_forked_child();
@@ -49,6 +53,8 @@ class Graph {
   // Keeps values that are recorded from now on from being merged with this node, or with any.
   void set_apart(Node& node) noexcept;
   void set_all_apart() noexcept;
+  // Lets go of the results that are kept only in case they are asked for again.
+  void forget_repeated_calls() noexcept;
 
   void hold(Node& node);
   void let_go(Node& node) noexcept;
@@ -75,6 +81,7 @@ class Graph {
   std::uint64_t start_traversal() { return ++traversal_; }
 
  private:
+  void keep_if_repeated(Node& call);
   void enter(Node& node) noexcept;
   void leave(Node& node) noexcept;
   void lose_holder(Node& node) noexcept;
@@ -88,6 +95,7 @@ class Graph {
   boost::container::static_vector<std::unique_ptr<Node>, 512> spare_;
   boost::intrusive::list<Node> held_pending_;
   std::unordered_map<Definition, Node*, Definition::Hash> by_definition_;
+  RepeatedCalls repeated_calls_;
   std::uint64_t held_pending_bytes_ = 0;
   std::uint64_t pinned_bytes_ = 0;
   std::uint64_t serial_ = 0;

@@ -58,7 +58,7 @@ struct Node : boost::intrusive::list_base_hook<> {
   std::uint32_t references = 0;  // all of them: holders, consumers and recipes
   std::uint32_t holders = 0;     // arrays
   std::uint32_t consumers = 0;   // nodes that have it as an input
-  std::uint32_t site = 0;        // the source line that recorded it, while profiling
+  device::Site site = 0;         // the source line that recorded it, while profiling
   std::uint64_t serial = 0;      // the order of recording; a new one when it is overwritten
   const Definition* definition = nullptr;  // under which an equal value would find it
   Node* next_to_free = nullptr;
@@ -79,6 +79,9 @@ struct Node : boost::intrusive::list_base_hook<> {
   bool is_stored() const { return kind == Kind::stored; }
   bool is_view_of_stored() const {
     return kind == Kind::view && !mispredicted && input[0]->is_stored();
+  }
+  bool is_reshape() const {
+    return kind == Kind::view && map->is_contiguous() && input[0]->count() == count();
   }
   // Whether it has memory of its own, or will have as soon as anything reads it.
   bool takes_memory() const { return kind == Kind::stored || kind == Kind::call; }

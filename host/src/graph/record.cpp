@@ -11,7 +11,7 @@ namespace arrayport::graph {
 namespace {
 
 std::unique_ptr<Node> start(Graph& graph, Kind kind, ElementType type, const Shape& shape,
-                            std::initializer_list<Node*> inputs = {}) {
+                            std::span<Node* const> inputs = {}) {
   sdk::byte_length(type, shape.count());
   auto node = graph.make(kind, type, shape);
   for (Node* input : inputs) node->input.at(node->input_count++) = input;
@@ -83,7 +83,7 @@ Node* record_view(Graph& graph, Node& source, const Shape& shape, Strided map) {
       base = source.input[0];
     }
   }
-  auto node = start(graph, Kind::view, source.type, shape, {base});
+  auto node = start(graph, Kind::view, source.type, shape, std::array{base});
   node->map = std::make_unique<const Strided>(std::move(map));
   return finish(graph, std::move(node));
 }
@@ -92,27 +92,28 @@ Node* record_gather(Graph& graph, Node& source, Node& indices) {
   if (source.kind == Kind::constant) {
     return record_constant(graph, source.type, indices.shape, source.scalar);
   }
-  return finish(graph, start(graph, Kind::gather, source.type, indices.shape, {&source, &indices}));
+  return finish(
+      graph, start(graph, Kind::gather, source.type, indices.shape, std::array{&source, &indices}));
 }
 
 Node* record_concatenate(Graph& graph, Node& first, Node& second, Axis axis) {
   const Shape shape = first.shape.with_extent(axis, first.shape[axis] + second.shape[axis]);
   const Extent inner = sdk::element_count(shape.extents().first(axis));
-  auto node = start(graph, Kind::concatenate, first.type, shape, {&first, &second});
+  auto node = start(graph, Kind::concatenate, first.type, shape, std::array{&first, &second});
   node->map = std::make_unique<const Strided>(
       Strided{{inner, shape[axis], shape.count() / inner / shape[axis]}, {0, {0, 1, 0}}});
   return finish(graph, std::move(node));
 }
 
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
-                   std::initializer_list<Node*> inputs) {
+                   std::span<Node* const> inputs) {
   auto node = start(graph, Kind::apply, type, shape, inputs);
   node->opcode = static_cast<std::uint16_t>(opcode);
   return finish(graph, std::move(node));
 }
 
 Node* record_guard(Graph& graph, Node& value, Node& failure) {
-  auto node = start(graph, Kind::guard, value.type, value.shape, {&value, &failure});
+  auto node = start(graph, Kind::guard, value.type, value.shape, std::array{&value, &failure});
   node->speculative = true;
   return finish(graph, std::move(node));
 }
@@ -129,7 +130,7 @@ Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& sha
     walk.extents.push_back(extent);
     walk.access.strides.push_back(stride);
   }
-  auto node = start(graph, Kind::reduce, input.type, shape, {&input});
+  auto node = start(graph, Kind::reduce, input.type, shape, std::array{&input});
   node->opcode = static_cast<std::uint16_t>(opcode);
   node->map = std::make_unique<const Strided>(std::move(walk));
   return finish(graph, std::move(node));
@@ -137,8 +138,7 @@ Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& sha
 
 Node* record_call(Graph& graph, plan::Call call, ElementType type, const Shape& shape,
                   std::span<Node* const> inputs) {
-  auto node = start(graph, Kind::call, type, shape);
-  for (Node* input : inputs) node->input.at(node->input_count++) = input;
+  auto node = start(graph, Kind::call, type, shape, inputs);
   node->call = std::make_unique<const plan::Call>(std::move(call));
   return finish(graph, std::move(node));
 }

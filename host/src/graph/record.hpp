@@ -2,8 +2,8 @@
 // The caller holds each result before it does anything else with the graph.
 #pragma once
 
-#include <initializer_list>
 #include <memory>
+#include <span>
 
 #include "graph/graph.hpp"
 
@@ -27,7 +27,7 @@ Node* record_gather(Graph& graph, Node& source, Node& indices);
 Node* record_concatenate(Graph& graph, Node& first, Node& second, Axis axis);
 
 Node* record_apply(Graph& graph, unsigned opcode, ElementType type, const Shape& shape,
-                   std::initializer_list<Node*> inputs);
+                   std::span<Node* const> inputs);
 Node* record_guard(Graph& graph, Node& value, Node& failure);
 
 // An input seen as inner x reduced x outer, of which the middle, at least 1 long, is folded.

@@ -7,7 +7,6 @@
 namespace arrayport::plan {
 namespace {
 
-constexpr double gather_operations = 4;
 constexpr double draw_operations = 12;
 // Shared inputs are counted once for each way down to them, which could grow without bound.
 constexpr double ceiling = 1000;

@@ -8,6 +8,10 @@
 
 namespace arrayport::plan {
 
+// In additions, for each element and besides its traffic.
+inline constexpr double access_operations = 2;  // of a load or a store
+inline constexpr double gather_operations = 4;
+
 // An array seen as inner x length x outer.
 struct Lines {
   Extent inner;

@@ -42,6 +42,12 @@ class Explanation {
     for (std::size_t at = 0;
          const ap_instruction& instruction : sdk::instructions_of(code.program())) {
       const sdk::OpcodeInfo opcode = sdk::opcode_info(instruction.opcode);
+      if (instruction.opcode == AP_OP_BARRIER) {
+        text_ << "  then, for each " << (instruction.slot == AP_AT_EACH_POINT ? "point" : "result")
+              << '\n';
+        ++at;
+        continue;
+      }
       text_ << "    ";
       if (opcode.defines_value) text_ << 'v' << at << ": " << sdk::type_of(instruction) << " = ";
       text_ << opcode.name;

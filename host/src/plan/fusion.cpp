@@ -12,13 +12,22 @@ bool only_moves(const Value& value) {
   return value.kind == Kind::view || value.kind == Kind::concatenate;
 }
 
-// How far along its axis a concatenation's second input starts.
-std::int64_t seam_of(const Tape& tape, const Value& concatenation) {
-  const Extents& extents = tape.map_of(concatenation).extents;
-  return static_cast<std::int64_t>(tape[concatenation.input[0]].count / extents[0] / extents[2]);
+// A partial access is read by a gather, which clamps its position, and that needs an index.
+Size size_of_load(const Box& box, AccessId access) {
+  return box.is_partial(access) ? Size{2, 2, 0} : Size{1, 1, 0};
 }
 
+// An index, a comparison with a scalar, a select, and a gather for each side.
+constexpr Size choice_size{8, 5, 3};
+
 }  // namespace
+
+Fusion::Fusion(const Tape& tape, std::span<const Estimate> estimates, const Target& target)
+    : tape_(tape), estimates_(estimates), target_(target), uses_(tape.values.size()) {
+  all_values_fit_ = std::ranges::all_of(tape.values, [&](const Value& value) {
+    return target.has_ample_room_for(4 * value.bytes());
+  });
+}
 
 KernelId Fusion::add(Kernel kernel) {
   kernels_.push_back(std::move(kernel));
@@ -37,7 +46,7 @@ UseId Fusion::use(const UseRef& beside, ValueId value, AccessId access) {
   }
   const auto id = static_cast<UseId>(piece.uses.size());
   piece.uses.push_back({value, access});
-  piece.size = piece.size + (is_constant ? Size{1, 0, 1} : Size{1, 1, 0});
+  piece.size = piece.size + (is_constant ? Size{1, 0, 1} : size_of_load(piece.box, access));
   uses_[value].push_back({beside.kernel, beside.piece, id});
   return id;
 }
@@ -60,61 +69,76 @@ Size Fusion::growth_of(const Value& value) const {
 }
 
 bool Fusion::has_room(const Value& value, std::span<const UseRef> uses) {
-  for (auto first = uses.begin(); first != uses.end();) {
-    const auto end = std::find_if(first, uses.end(), [&](const UseRef& ref) {
-      return ref.kernel != first->kernel || ref.piece != first->piece;
-    });
-    if (!(piece_of(*first).size + growth_of(value) * (end - first)).fits(target_)) return false;
-    first = end;
+  Size growth;
+  for (auto ref = uses.begin(); ref != uses.end(); ++ref) {
+    const Piece& piece = piece_of(*ref);
+    const bool is_choice = value.kind == Kind::concatenate && crossing(value, *ref);
+    growth = growth +
+             (is_choice ? choice_size
+                        : growth_of(value) * size_of_load(piece.box, use_of(*ref).access).operands);
+    if (ref + 1 != uses.end() && &piece_of(ref[1]) == &piece) continue;
+    if (!(piece.size + std::exchange(growth, {})).fits(target_)) return false;
   }
   return true;
 }
 
 bool Fusion::fuse(ValueId id, KernelId kernel) {
   const Value& value = tape_[id];
-  if (value.kind == Kind::concatenate && !cut_at_seam(id, kernel)) return false;
-  const std::vector<UseRef> uses = uses_of(id, kernel);
-  if (!has_room(value, uses)) return false;
-  std::vector<std::optional<Source>> sources(uses.size());
-  for (std::size_t k = 0; k < uses.size() && only_moves(value); ++k) {
-    sources[k] = follow(value, uses[k]);
-    if (!sources[k]) return false;
-  }
-  for (std::size_t k = 0; k < uses.size(); ++k) compute(value, uses[k], sources[k]);
-  return true;
-}
-
-// Leaves each use of a concatenation on one side of its seam.
-bool Fusion::cut_at_seam(ValueId id, KernelId kernel) {
-  const Value& value = tape_[id];
-  const std::int64_t seam = seam_of(tape_, value);
+  if (value.kind != Kind::concatenate) return compute_all(value, uses_of(id, kernel));
   // Storing it instead would take a launch for each side, and a trip through memory.
   double cuts_left = 2 + target_.costs.launches_for_round_trip(value.bytes());
   // A cut adds uses, and may settle others, so each round makes only one.
   for (;; --cuts_left) {
-    std::vector<std::pair<UseRef, AccessId>> crossings;
-    for (const UseRef& ref : uses_of(id, kernel)) {
-      Box& box = piece_of(ref).box;
-      const std::optional<AccessId> along = box.through(use_of(ref).access, tape_.map_of(value));
-      if (!along) return false;
-      if (box.crosses(*along, seam)) crossings.emplace_back(ref, *along);
+    const std::vector<UseRef> uses = uses_of(id, kernel);
+    std::vector<UseRef> to_cut;
+    for (const UseRef& ref : uses) {
+      if (!piece_of(ref).box.through(use_of(ref).access, tape_.map_of(value))) return false;
     }
-    if (crossings.empty()) return true;
-    const auto can_be_cut = [&](const std::pair<UseRef, AccessId>& crossing) {
-      const Kernel& reader = kernels_[crossing.first.kernel];
-      return !(reader.body && tape_.body->is_atomic) && reader.pieces.size() < max_pieces &&
-             piece_of(crossing.first).box.halves(crossing.second, seam);
+    const bool has_room_to_choose = has_room(value, uses);
+    for (const UseRef& ref : uses) {
+      if (crossing(value, ref) && !(has_room_to_choose && is_choice_cheaper(value, ref)))
+        to_cut.push_back(ref);
+    }
+    if (to_cut.empty()) return compute_all(value, uses);
+    const auto can_be_cut = [&](const UseRef& ref) {
+      return halves_to_cut(value, ref).has_value();
     };
-    if (static_cast<double>(crossings.size()) > cuts_left ||
-        !std::ranges::all_of(crossings, can_be_cut)) {
+    if (static_cast<double>(to_cut.size()) > cuts_left || !std::ranges::all_of(to_cut, can_be_cut))
       return false;
-    }
-    const auto [ref, along] = crossings.front();
-    cut(ref, piece_of(ref).box.halves(along, seam).value());
+    cut(to_cut.front(), halves_to_cut(value, to_cut.front()).value());
   }
 }
 
-void Fusion::cut(const UseRef& at, const std::pair<Narrowing, Narrowing>& halves) {
+// The place along a concatenation of each point of a use, if it reads both sides.
+std::optional<AccessId> Fusion::crossing(const Value& value, const UseRef& ref) {
+  Box& box = piece_of(ref).box;
+  const std::optional<AccessId> along = box.through(use_of(ref).access, tape_.map_of(value));
+  return along && box.crosses(*along, seam_of(tape_, value)) ? along : std::nullopt;
+}
+
+// A choice computes both sides at every point and gathers what they read, to save one launch.
+bool Fusion::is_choice_cheaper(const Value& value, const UseRef& ref) {
+  // A gather needs all of its source on the device.
+  if (!all_values_fit_) return false;
+  double operations = 3;
+  for (const ValueId side : value.inputs()) {
+    operations += estimates_[side].operations + estimates_[side].loads * (gather_operations + 1);
+  }
+  return target_.costs.arithmetic(operations, piece_of(ref).box.points()) < target_.costs.launch;
+}
+
+std::optional<Box::Halves> Fusion::halves_to_cut(const Value& value, const UseRef& ref) {
+  const Kernel& kernel = kernels_[ref.kernel];
+  const Box& box = piece_of(ref).box;
+  if ((kernel.body && tape_.body->is_atomic) || kernel.pieces.size() >= max_pieces ||
+      box.has_partial_access()) {
+    return std::nullopt;
+  }
+  const auto halves = box.halves(crossing(value, ref).value(), seam_of(tape_, value));
+  return halves && halves->first.axis >= box.reduced_rank() ? halves : std::nullopt;
+}
+
+void Fusion::cut(const UseRef& at, const Box::Halves& halves) {
   std::vector<Piece>& pieces = kernels_[at.kernel].pieces;
   Piece second = pieces[at.piece];
   pieces[at.piece].box.narrow(halves.first);
@@ -126,41 +150,79 @@ void Fusion::cut(const UseRef& at, const std::pair<Narrowing, Narrowing>& halves
   pieces.push_back(std::move(second));
 }
 
-// The input, and the elements of it, that a use of a view or a concatenation stands for.
-std::optional<Fusion::Source> Fusion::follow(const Value& value, const UseRef& ref) {
-  Box& box = piece_of(ref).box;
-  const AccessId access = use_of(ref).access;
-  const Strided& map = tape_.map_of(value);
-  const std::optional<AccessId> mapped = box.through(access, map);
-  if (!mapped) return std::nullopt;
-  if (value.kind == Kind::view) return Source{value.input[0], *mapped};
-
-  const std::int64_t seam = seam_of(tape_, value);
-  const bool is_second = box[*mapped].offset >= seam;
-  const ValueId side = value.input[is_second ? 1 : 0];
-  const auto inner = static_cast<std::int64_t>(map.extents[0]);
-  const auto page = static_cast<std::int64_t>(tape_[side].count / map.extents[2]);
-  const auto within =
-      box.through(access, {map.extents, {is_second ? -seam * inner : 0, {1, inner, page}}});
-  return within ? std::optional(Source{side, *within}) : std::nullopt;
+// Changes no use unless it can compute them all.
+bool Fusion::compute_all(const Value& value, std::span<const UseRef> uses) {
+  if (!has_room(value, uses)) return false;
+  std::vector<Reads> reads;
+  for (const UseRef& ref : uses) {
+    std::optional<Reads> found = reads_of(value, ref);
+    if (!found) return false;
+    reads.push_back(*found);
+  }
+  for (std::size_t k = 0; k < uses.size(); ++k) compute(value, uses[k], reads[k]);
+  return true;
 }
 
-void Fusion::compute(const Value& value, const UseRef& ref, const std::optional<Source>& source) {
-  std::array<UseId, 3> inputs{};
-  if (source) {
-    inputs[0] = use(ref, source->value, source->access);
-  } else {
-    const AccessId access = use_of(ref).access;
-    for (std::size_t k = value.kind == Kind::gather ? 1 : 0; k < value.input_count; ++k) {
-      const ValueId input = value.input.at(k);
-      inputs.at(k) = use(ref, input, tape_[input].count == value.count ? access : Box::still);
-    }
+std::optional<Fusion::Reads> Fusion::reads_of(const Value& value, const UseRef& ref) {
+  Box& box = piece_of(ref).box;
+  const AccessId access = use_of(ref).access;
+  Reads reads;
+  if (value.kind == Kind::concatenate) return reads_of_sides(value, ref);
+  if (value.kind == Kind::view) {
+    reads.inputs[0] = box.through(access, tape_.map_of(value));
+    return reads.inputs[0] ? std::optional(reads) : std::nullopt;
   }
-  Size& size = piece_of(ref).size;
-  if (source) --size.instructions;
-  if (source || value.kind == Kind::apply || value.kind == Kind::guard) --size.operands;
-  use_of(ref).is_computed = true;
-  use_of(ref).input = inputs;
+  for (std::size_t k = value.kind == Kind::gather ? 1 : 0; k < value.input_count; ++k) {
+    reads.inputs.at(k) = tape_[value.input.at(k)].count == value.count ? access : Box::still;
+  }
+  return reads;
+}
+
+std::optional<Fusion::Reads> Fusion::reads_of_sides(const Value& value, const UseRef& ref) {
+  Box& box = piece_of(ref).box;
+  const Strided& map = tape_.map_of(value);
+  const std::int64_t seam = seam_of(tape_, value);
+  const std::optional<AccessId> along = box.through(use_of(ref).access, map);
+  if (!along) return std::nullopt;
+  Reads reads;
+  if (box.crosses(*along, seam)) {
+    const std::optional<Box::Halves> halves = box.halves(*along, seam);
+    if (!halves) return std::nullopt;
+    reads = {{box.within(use_of(ref).access, halves->first),
+              box.within(use_of(ref).access, halves->second)},
+             along};
+  } else {
+    reads.inputs.at(box.reach(*along).lowest < seam ? 0 : 1) = use_of(ref).access;
+  }
+  const auto inner = static_cast<std::int64_t>(map.extents[0]);
+  for (const std::int64_t side : {0, 1}) {
+    std::optional<AccessId>& access = reads.inputs.at(side);
+    if (!access) continue;
+    const auto page = static_cast<std::int64_t>(tape_[value.input.at(side)].count / map.extents[2]);
+    access = box.through(*access, {map.extents, {-side * seam * inner, {1, inner, page}}});
+    if (!access) return std::nullopt;
+  }
+  return reads;
+}
+
+void Fusion::compute(const Value& value, const UseRef& ref, const Reads& reads) {
+  std::array<UseId, 3> inputs{};
+  const bool passes_on = only_moves(value) && !reads.along;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    if (reads.inputs.at(k))
+      inputs.at(passes_on ? 0 : k) = use(ref, value.input.at(k), *reads.inputs.at(k));
+  }
+  // It was counted as a load until now.
+  Piece& piece = piece_of(ref);
+  Use& computed = use_of(ref);
+  const Size load = size_of_load(piece.box, computed.access);
+  const bool has_operand =
+      !only_moves(value) && value.kind != Kind::apply && value.kind != Kind::guard;
+  piece.size = piece.size +
+               (reads.along ? Size{4, 1, 1} : Size{passes_on ? 0U : 1U, has_operand ? 1U : 0U, 0});
+  piece.size.instructions -= load.instructions;
+  piece.size.operands -= load.operands;
+  computed = {computed.value, computed.access, true, inputs, reads.along};
 }
 
 std::vector<Kernel> Fusion::finish() && {

@@ -26,8 +26,7 @@ struct UseRef {
 
 class Fusion {
  public:
-  Fusion(const Tape& tape, const Target& target)
-      : tape_(tape), target_(target), uses_(tape.values.size()) {}
+  Fusion(const Tape& tape, std::span<const Estimate> estimates, const Target& target);
 
   KernelId add(Kernel kernel);
   KernelId kernel_count() const { return static_cast<KernelId>(kernels_.size()); }
@@ -54,19 +53,28 @@ class Fusion {
   std::vector<Kernel> finish() &&;
 
  private:
-  struct Source {
-    ValueId value;
-    AccessId access;
+  // The access to each input that a use needs, if it needs that input.
+  struct Reads {
+    std::array<std::optional<AccessId>, 3> inputs{};
+    std::optional<AccessId> along{};  // for a choice
   };
 
   bool has_room(const Value& value, std::span<const UseRef> uses);
-  bool cut_at_seam(ValueId id, KernelId kernel);
-  void cut(const UseRef& at, const std::pair<Narrowing, Narrowing>& halves);
-  std::optional<Source> follow(const Value& value, const UseRef& ref);
-  void compute(const Value& value, const UseRef& ref, const std::optional<Source>& source);
+
+  std::optional<AccessId> crossing(const Value& value, const UseRef& ref);
+  bool is_choice_cheaper(const Value& value, const UseRef& ref);
+  std::optional<Box::Halves> halves_to_cut(const Value& value, const UseRef& ref);
+  void cut(const UseRef& at, const Box::Halves& halves);
+
+  bool compute_all(const Value& value, std::span<const UseRef> uses);
+  std::optional<Reads> reads_of(const Value& value, const UseRef& ref);
+  std::optional<Reads> reads_of_sides(const Value& value, const UseRef& ref);
+  void compute(const Value& value, const UseRef& ref, const Reads& reads);
 
   const Tape& tape_;
+  std::span<const Estimate> estimates_;
   const Target& target_;
+  bool all_values_fit_;
   std::vector<Kernel> kernels_;
   std::vector<boost::container::small_vector<UseRef, 2>> uses_;  // by value
 };

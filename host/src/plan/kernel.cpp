@@ -32,6 +32,11 @@ Kernel::Kernel(Space given, const std::optional<Access>& results) : space(std::m
   pieces.back().size.operands = 1;  // for a flag
 }
 
+std::int64_t seam_of(const Tape& tape, const Value& concatenation) {
+  const Extents& extents = tape.map_of(concatenation).extents;
+  return static_cast<std::int64_t>(tape[concatenation.input[0]].count / extents[0] / extents[2]);
+}
+
 Place place_of(const Tape& tape, const Value& call, std::size_t input) {
   const ValueId value = call.input.at(input);
   return tape.call_of(call).overwritten == input ? Place{value, 0} : place_of(tape, value);

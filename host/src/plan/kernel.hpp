@@ -1,8 +1,9 @@
 // Kernels, as partitioning builds them.
 //
 // A *use* is one value at one access: a stencil uses its input several times. A kernel either
-// computes a use from uses of the value's inputs, or loads it. A kernel that reads both sides of a
-// concatenation is cut where they meet into *pieces*, each of which is one launch.
+// computes a use from uses of the value's inputs, or loads it. A use that reads both sides of a
+// concatenation is either a *choice* between them, made at each point, or else its kernel is cut
+// where they meet into *pieces*, each of which is one launch.
 #pragma once
 
 #include <array>
@@ -23,6 +24,8 @@ struct Use {
   AccessId access;
   bool is_computed = false;
   std::array<UseId, 3> input{};  // of one that is computed; a gather's source is no use
+  // Of a choice: each point's place along the concatenation.
+  std::optional<AccessId> along{};
 };
 
 // What a program takes of a device's limits.
@@ -84,6 +87,9 @@ struct Kernel {
   std::optional<std::vector<UseId>> body;
   bool is_declined = false;  // it has an instruction that the device lacks
 };
+
+// How far along its axis a concatenation's second input starts.
+std::int64_t seam_of(const Tape& tape, const Value& concatenation);
 
 // A contiguous run of the elements of an array in memory.
 struct Place {

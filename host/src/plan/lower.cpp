@@ -16,10 +16,29 @@ class Buffers {
     std::optional<std::size_t>& place = places_[value.slot];
     if (!place) place = plan_.buffers.size();
     plan_.buffers.resize(std::max(plan_.buffers.size(), *place + 1));
-    plan_.buffers[*place] = {value.slot,   value.type,
-                             value.count,  value.kind == Kind::stored,
-                             value.demand, value.is_speculative};
+    plan_.buffers[*place] = {value.slot,
+                             value.type,
+                             value.count,
+                             value.kind == Kind::stored,
+                             value.demand,
+                             value.is_speculative,
+                             value.kind != Kind::stored};
     return value.slot;
+  }
+
+  // A value that is not stored goes on needing its inputs, for as long as anything can see it.
+  void find_private(const Tape& tape) {
+    std::vector<bool> is_seen(tape.values.size());
+    for (auto id = static_cast<ValueId>(tape.values.size()); id-- > 0;) {
+      const Value& value = tape[id];
+      const bool seen = is_seen[id] || value.demand != Demand::none;
+      const auto place = value.slot < places_.size() ? places_[value.slot] : std::nullopt;
+      if (place && seen) plan_.buffers[*place].is_private = false;
+      // A speculation may fail, and a concatenation may outlast a side that this plan never reads.
+      if ((seen && !place) || value.is_speculative || value.kind == Kind::concatenate) {
+        for (const ValueId input : value.inputs()) is_seen[input] = true;
+      }
+    }
   }
 
   Slot flag() {
@@ -77,15 +96,15 @@ class ProgramWriter {
     const Value& value = tape_[use.value];
     const Access& access = piece_.box[use.access];
     if (value.kind == Kind::constant) return scalar(value);
-    if (!use.is_computed)
-      return with_operand(AP_OP_LOAD, value.type, {}, {buffers_.add(value), access});
+    if (!use.is_computed) return load(value, use.access);
+    if (use.along) return choose(value, use);
 
     const auto input = [&](std::size_t k) {
       return k < value.input_count ? value_of(use.input.at(k)) : sdk::Value{0};
     };
     share(value.origin, operations_of(tape_, value));
     switch (value.kind) {
-      case Kind::position: return with_operand(AP_OP_INDEX, value.type, {}, {no_slot, access});
+      case Kind::position: return index(access);
       case Kind::draw:
         return with_operand(value.opcode, value.type, {input(0)}, {value.origin, access});
       case Kind::gather: return gather(value.input[0], input(1));
@@ -109,6 +128,30 @@ class ProgramWriter {
         return 0;
       default: return code_.add(statement.opcode, statement.type, {arg(0), arg(1), arg(2)});
     }
+  }
+
+  sdk::Value load(const Value& array, AccessId id) {
+    Access access = piece_.box[id];
+    if (!piece_.box.is_partial(id))
+      return with_operand(AP_OP_LOAD, array.type, {}, {buffers_.add(array), access});
+    const auto [lowest, highest] = piece_.box.reach(id);
+    access.offset -= lowest;
+    return with_operand(
+        AP_OP_GATHER, array.type, {index(access)},
+        {buffers_.add(array), {lowest, {}}, static_cast<Extent>(highest - lowest + 1)});
+  }
+
+  sdk::Value choose(const Value& concatenation, const Use& use) {
+    step_.scalars.push_back({no_slot, sdk::to_scalar(seam_of(tape_, concatenation))});
+    const sdk::Value seam = code_.add(AP_OP_SCALAR, ElementType::i64);
+    const sdk::Value is_first =
+        code_.add(AP_OP_less, ElementType::logical, {index(piece_.box[use.along.value()]), seam});
+    return code_.add(AP_OP_SELECT, concatenation.type,
+                     {is_first, value_of(use.input[0]), value_of(use.input[1])});
+  }
+
+  sdk::Value index(const Access& access) {
+    return with_operand(AP_OP_INDEX, ElementType::i64, {}, {no_slot, access});
   }
 
   sdk::Value scalar(const Value& constant) {
@@ -189,6 +232,7 @@ Plan lower(const Tape& tape, std::span<const Kernel> kernels) {
       plan.steps.push_back(std::move(writer).finish());
     }
   }
+  buffers.find_private(tape);
   return plan;
 }
 

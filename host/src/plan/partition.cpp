@@ -12,10 +12,6 @@ namespace {
 
 // More streams than this, written at once, defeat a cache's write buffers.
 constexpr std::size_t max_output_arrays = 8;
-// A load or a store takes this many additions' time, besides its traffic.
-constexpr double access_operations = 2;
-// No value takes more than this part of the device's memory, unless it must.
-constexpr std::uint64_t optional_memory_share = 4;
 
 class Partitioner {
  public:
@@ -23,7 +19,7 @@ class Partitioner {
       : tape_(tape),
         target_(target),
         estimates_(estimate(tape)),
-        fusion_(tape, target),
+        fusion_(tape, estimates_, target),
         first_reader_(tape.values.size(), no_kernel) {
     for (const Value& value : tape.values) demands_.push_back(value.demand);
   }
@@ -49,7 +45,7 @@ class Partitioner {
     const Value& value = tape_[id];
     if (is_always_in_memory(value) || is_needed_in_memory(id)) return true;
     if (estimates_[id].operations == 0 || value.kind == Kind::position) return false;
-    if (value.bytes() > target_.memory_bytes / optional_memory_share) return false;
+    if (!target_.has_ample_room_for(value.bytes())) return false;
     return demands_[id] == Demand::proven ||
            (demands_[id] == Demand::likely && can_be_by_product(id, uses)) ||
            saves_transfers(id, uses) || is_cheaper_stored(id, uses);
@@ -72,19 +68,20 @@ class Partitioner {
     const Value& value = tape_[id];
     // These do no work themselves, so the choice is better made for their inputs.
     if (value.kind == Kind::view || value.kind == Kind::concatenate) return false;
-    const bool is_by_product = can_be_by_product(id, uses);
-    const Estimate loading{.loads = 1, .bytes = static_cast<double>(size_of(value.type))};
+    const Estimate& computing = estimates_[id];
+    const Estimate moving{.loads = 1, .bytes = static_cast<double>(size_of(value.type))};
     const auto once = [&](const Estimate& how) { return time_of(how, value.count); };
-
-    double fused = time_of(estimates_[id], uses, value.count);
-    double stored = once(estimates_[id]) + once(loading) + time_of(loading, uses, value.count) +
-                    (is_by_product ? -once(loading) : target_.costs.launch);
-    if (is_by_product && demands_[id] == Demand::possible) {
-      constexpr double chance = 0.5;
-      fused += chance * once(estimates_[id]);
-      stored += chance * once(loading);
+    const auto saving = [&](std::span<const UseRef> readers) {
+      return time_of(computing, readers, value.count) - time_of(moving, readers, value.count);
+    };
+    if (!can_be_by_product(id, uses)) {
+      return saving(uses) > target_.costs.launch + once(computing) + once(moving);
     }
-    return stored < fused;
+    // The first kernel computes it either way.
+    const auto first = std::ranges::lower_bound(uses, uses.back().kernel, {}, &UseRef::kernel);
+    const double chance_of_reuse = demands_[id] == Demand::possible ? 0.5 : 0;
+    return saving({uses.begin(), first}) + chance_of_reuse * (once(computing) - once(moving)) >
+           once(moving);
   }
 
   double time_of(const Estimate& how, Extent points) const {
@@ -98,7 +95,11 @@ class Partitioner {
     Extent points_in_kernel = 0;
     for (auto use = uses.begin(); use != uses.end(); ++use) {
       const Extent points = fusion_.piece_of(*use).box.points();
-      time += target_.costs.arithmetic(how.operations + how.loads * access_operations, points);
+      // The pieces of a kernel mostly share one program.
+      const std::size_t pieces = fusion_[use->kernel].pieces.size();
+      time += target_.costs.arithmetic(how.operations + how.loads * access_operations,
+                                       points * pieces) /
+              static_cast<double>(pieces);
       points_in_kernel = std::min(count, points_in_kernel + points);
       if (use + 1 != uses.end() && use[1].kernel == use->kernel) continue;
       time += target_.costs.traffic(how.bytes *

@@ -1,5 +1,6 @@
 #include "plan/plan.hpp"
 
+#include "plan/chain.hpp"
 #include "plan/lifetimes.hpp"
 #include "plan/lower.hpp"
 #include "plan/partition.hpp"
@@ -9,7 +10,7 @@ namespace arrayport::plan {
 
 Plan make_plan(const Tape& tape, const Target& target) {
   const Tape simple = simplify(tape);
-  return assign_lifetimes(lower(simple, partition(simple, target)));
+  return assign_lifetimes(chain_passes(lower(simple, partition(simple, target)), target), target);
 }
 
 }  // namespace arrayport::plan

@@ -1,11 +1,16 @@
 // The planner's output: the launches that compute a tape, in order.
 //
-//   Tape -> simplify -> Tape -> partition -> kernels -> lower -> Plan -> assign_lifetimes -> Plan
+//   simplify          Tape -> Tape        exact rewrites
+//   partition         Tape -> kernels     what is fused, and what goes to memory
+//   lower             kernels -> Plan     programs and their operands
+//   chain_passes      Plan -> Plan        a reduction and its readers as one kernel
+//   assign_lifetimes  Plan -> Plan        when buffers are allocated, reused and released
 //
-// Each pass is a pure function, and none knows of a device but through its `Target`.
+// Each is a pure function, and none knows of a device but through its `Target`.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -23,6 +28,7 @@ struct Buffer {
   bool exists;  // before the plan runs
   Demand demand;
   bool is_speculative;
+  bool is_private = false;  // once its readers in the plan have run, nothing can read it
 };
 
 // One launch.
@@ -42,7 +48,7 @@ struct Step {
   };
   // The part of a step's time that a recorded value is expected to take.
   struct Share {
-    Slot origin;
+    Slot origin;  // none for the body, whose line is the one that is running
     double weight;
   };
 
@@ -55,7 +61,11 @@ struct Step {
 
   // By their places among the plan's buffers: those that this step is the first to write, the last
   // to write, and the last to use.
-  std::vector<std::uint32_t> allocates{};
+  struct Allocation {
+    std::uint32_t buffer;
+    std::optional<std::uint32_t> in_place_of{};  // one that this step reads last, and overwrites
+  };
+  std::vector<Allocation> allocates{};
   std::vector<std::uint32_t> completes{};
   std::vector<std::uint32_t> releases{};
 };

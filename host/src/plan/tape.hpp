@@ -36,7 +36,8 @@ enum class Kind : std::uint8_t {
 
 // How likely a value is to be needed again after this plan has run.
 enum class Demand : std::uint8_t {
-  none,
+  none,      // nothing outside the tape can see it
+  held,      // the user holds it, perhaps only until the end of the statement
   possible,  // pending work outside the tape reads it
   likely,    // it is needed outside the tape, and repeats work that an earlier plan did
   proven,    // the user holds it, and an earlier plan has already computed it

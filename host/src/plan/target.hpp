@@ -52,8 +52,14 @@ struct Target {
   std::uint32_t max_operands = 0;  // of one program
   std::uint32_t max_scalars = 0;
   std::uint64_t memory_bytes = 0;
+  std::uint64_t largest_buffer_bytes = 0;
+  std::uint32_t compute_units = 1;
   std::vector<Form> declined{};  // those found so far; the CPU provider runs them
 
+  // Whether so much can be on the device at once, with no spill and no slice.
+  bool has_ample_room_for(std::uint64_t bytes) const {
+    return bytes <= std::min(memory_bytes / 4, largest_buffer_bytes);
+  }
   bool declines(const Form& form) const { return std::ranges::count(declined, form) > 0; }
   bool operator==(const Target&) const = default;
 };

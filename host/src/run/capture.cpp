@@ -92,16 +92,17 @@ const plan::Tape& Capture::finish() {
     const auto& [reads, does_work, repeats_work] = histories_[id];
     Demand& demand = tape_.values[id].demand;
     const Node* node = bindings_[id].node;
-    if (demand == Demand::required || node == nullptr || node->input_count + does_work == 0)
-      continue;
+    if (demand == Demand::required || node == nullptr || node->is_stored()) continue;
     const bool is_held = node->holders > 0;
     const bool is_read_elsewhere = node->consumers > reads;
     if (is_held && node->computed_before) {
       demand = Demand::proven;
     } else if ((is_held && repeats_work) || (is_read_elsewhere && node->computed_before)) {
       demand = Demand::likely;
-    } else if (is_read_elsewhere || (is_held && node->kind == Kind::reduce && node->speculative)) {
+    } else if (is_read_elsewhere) {
       demand = Demand::possible;
+    } else if (node->references > reads) {
+      demand = Demand::held;
     }
   }
   return tape_;

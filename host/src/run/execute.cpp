@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "device/launch.hpp"
 
@@ -29,8 +30,11 @@ class Execution {
       bindings_[plan_.flag].data = &graph_.flag.lowered(graph_.devices.selected().memory);
     }
     for (const plan::Step& step : plan_.steps) {
-      for (const std::uint32_t place : step.allocates) allocate(place);
-      launch(step);
+      for (const plan::Step::Allocation& allocation : step.allocates) allocate(allocation);
+      graph_.devices.ledger().profiler.is_on() ? launch_profiled(step) : launch(step);
+      for (const auto& [place, donor] : step.allocates) {
+        if (donor) buffers_[place].data = take_data(buffers_[*donor]);
+      }
       for (const std::uint32_t place : step.completes) complete(buffers_[place]);
       for (const std::uint32_t place : step.releases) release(buffers_[place]);
     }
@@ -49,10 +53,20 @@ class Execution {
     std::unique_ptr<device::Data> data;  // until the node takes it
   };
 
-  void allocate(std::uint32_t place) {
-    const plan::Buffer& buffer = plan_.buffers[place];
-    buffers_[place].data = std::make_unique<device::Data>(buffer.count * size_of(buffer.type));
-    bindings_[buffer.slot].data = buffers_[place].data.get();
+  void allocate(const plan::Step::Allocation& allocation) {
+    const plan::Buffer& buffer = plan_.buffers[allocation.buffer];
+    if (allocation.in_place_of) {
+      bindings_[buffer.slot].data = bindings_[plan_.buffers[*allocation.in_place_of].slot].data;
+      return;
+    }
+    buffers_[allocation.buffer].data =
+        std::make_unique<device::Data>(buffer.count * size_of(buffer.type));
+    bindings_[buffer.slot].data = buffers_[allocation.buffer].data.get();
+  }
+
+  // The donor's node goes as soon as its readers have been stored, which is next.
+  static std::unique_ptr<device::Data> take_data(Buffer& donor) noexcept {
+    return std::move(donor.data ? donor.data : donor.node->data);
   }
 
   void complete(Buffer& buffer) noexcept {
@@ -62,6 +76,18 @@ class Execution {
   void release(Buffer& buffer) noexcept {
     buffer.data.reset();
     if (buffer.node != nullptr) graph_.drop(*std::exchange(buffer.node, nullptr));
+  }
+
+  void launch_profiled(const plan::Step& step) {
+    device::Profiler& profiler = graph_.devices.ledger().profiler;
+    std::vector<device::Profiler::Share> shares;
+    shares.reserve(step.shares.size());
+    for (const auto& [origin, weight] : step.shares) {
+      shares.push_back(
+          {origin == plan::no_slot ? profiler.current_site() : bindings_[origin].site, weight});
+    }
+    const device::Profiler::Charge charge(profiler, shares);
+    launch(step);
   }
 
   void launch(const plan::Step& step) {

@@ -1,106 +1,102 @@
-// `map` and `reduce`: shares a launch's tasks among threads.
-#include <omp.h>
-
-#include <algorithm>
-#include <chrono>
+// `map` and `reduce`.
+#include <boost/container/small_vector.hpp>
 #include <optional>
-#include <thread>
 
-#include "parallel.hpp"
+#include "arrayport/sdk/program_builder.hpp"
 #include "plan.hpp"
-#include "program/worker.hpp"
+#include "program/threads.hpp"
 
 namespace arrayport::cpu {
 namespace {
 
-// The work that pays for one more thread, in a bytecode's units: several microseconds.
-constexpr std::int64_t cost_per_thread = 96 * 1024;
-constexpr std::int64_t stack_alignment = 4096;
+template <class T>
+using PerPass = boost::container::small_vector<T, 1>;
 
-int useful_threads(const Launch& launch, int available) {
-  if (launch.schedule.tasks() == 1) return 1;
-  const std::int64_t points_per_thread = cost_per_thread / (launch.bytecode.cost + 1) + 1;
-  const std::int64_t worth = launch.schedule.points / points_per_thread;
-  return static_cast<int>(
-      std::clamp<std::int64_t>(std::min(worth, launch.schedule.tasks()), 1, available));
-}
-
-void finish(Worker& worker, const Schedule& schedule, const Context& context) {
-  if (worker.streams()) context.options.kernels->finish_streaming();
-  if (schedule.chunks_per_group == 1) return;
-  for (std::int64_t group = 0; group < schedule.groups; ++group) worker.finish_group(group);
-}
-
-void run_alone(Launch& launch, Context& context) {
-  const auto stack = context.stacks.acquire(Worker::bytes_for(launch) + 1);
-  Worker worker(launch, stack.buffer->data(), &context.client);
-  for (std::int64_t task = 0; task < launch.schedule.tasks(); ++task) worker.run_task(task);
-  finish(worker, launch.schedule, context);
-}
-
-// Only the host's thread may ask about interruption, so it keeps asking while others still loop.
-void watch(Worker& worker, const std::atomic<int>& finished) {
-  using std::chrono::steady_clock;
-  constexpr std::chrono::milliseconds patience(2);
-  const auto start = steady_clock::now();
-  while (finished < omp_get_num_threads() && !worker.poll()) {
-    if (steady_clock::now() - start > patience) std::this_thread::sleep_for(patience / 10.0);
+// One pass, as a program of its own.
+class CompiledPass {
+ public:
+  CompiledPass(const ap_program& program, const sdk::Pass& pass, const KernelSet& kernels)
+      : is_per_result_(pass.is_per_result) {
+    sdk::ProgramBuilder code;
+    code.append(sdk::instructions_of(program), pass, [this](bool is_scalar, unsigned slot) {
+      (is_scalar ? scalar_slots_ : operand_slots_).push_back(slot);
+    });
+    bytecode_ = compile(code.program(), kernels, Lengths::by_squares);
+    if (!bytecode_.length_bounds.empty())
+      by_roots_ = compile(code.program(), kernels, Lengths::by_roots);
   }
-}
 
-void run_together(Launch& launch, Context& context, int threads) {
-  const std::int64_t bytes = round_up(Worker::bytes_for(launch) + 1, stack_alignment);
-  const auto stacks = context.stacks.acquire(bytes * threads);
-  Dealer dealer(threads, launch.schedule.tasks());
-  std::atomic<int> finished = 0;
-#pragma omp parallel num_threads(threads)
-  {
-    const int thread = omp_get_thread_num();
-    Worker worker(launch, stacks.buffer->data() + thread * bytes,
-                  thread == 0 ? &context.client : nullptr);
-    dealer.take_tasks([&](std::int64_t task) { worker.run_task(task); });
-    if (worker.streams()) context.options.kernels->finish_streaming();
-    const bool is_last = ++finished == omp_get_num_threads();
-    if (is_last) finish(worker, launch.schedule, context);
-    if (thread == 0 && launch.bytecode.loops) watch(worker, finished);
+  const Bytecode& bytecode() const { return bytecode_; }
+  bool is_per_result() const { return is_per_result_; }
+
+  // Its part of the arguments is appended to `operands` and `scalars`, which have room for it.
+  template <class Operands, class Scalars>
+  Launch launch(ap_arguments arguments, Operands& operands, Scalars& scalars) const {
+    for (const unsigned slot : operand_slots_) operands.push_back(arguments.operands[slot]);
+    for (const unsigned slot : scalar_slots_) scalars.push_back(arguments.scalars[slot]);
+    arguments.operand_count = static_cast<std::uint32_t>(operand_slots_.size());
+    arguments.scalar_count = static_cast<std::uint32_t>(scalar_slots_.size());
+    arguments.operands = operands.data() + operands.size() - arguments.operand_count;
+    arguments.scalars = scalars.data() + scalars.size() - arguments.scalar_count;
+    return {suit_squares(bytecode_.length_bounds, arguments.scalars) ? bytecode_ : by_roots_,
+            arguments,
+            {}};
   }
-}
+
+ private:
+  bool is_per_result_;
+  std::vector<unsigned> operand_slots_;
+  std::vector<unsigned> scalar_slots_;
+  Bytecode bytecode_;
+  Bytecode by_roots_;
+};
 
 class ProgramPlan final : public Plan {
  public:
   ProgramPlan(const ap_program& program, const KernelSet& kernels)
-      : bytecode_(compile(program, kernels, Lengths::by_squares)) {
-    if (!bytecode_.length_bounds.empty()) by_roots_ = compile(program, kernels, Lengths::by_roots);
+      : signature_(sdk::check_program(program)) {
+    for (const sdk::Pass& pass : sdk::passes_of(sdk::instructions_of(program))) {
+      passes_.emplace_back(program, pass, kernels);
+    }
   }
 
-  const Bytecode& bytecode() const { return bytecode_; }
+  bool reduces() const { return signature_.reduces; }
+  std::int64_t workspace_bytes() const {
+    return passes_.size() > 1 ? 0
+                              : partial_total_bytes(passes_.front().bytecode(), max_partial_totals);
+  }
 
   void run(Context& context, const ap_arguments& arguments) const override {
     check(arguments);
-    const bool needs_roots = !suit_squares(bytecode_.length_bounds, arguments.scalars);
-    const Bytecode& bytecode = needs_roots ? by_roots_ : bytecode_;
-    const Schedule schedule = make_schedule(bytecode, arguments);
-    Launch launch{bytecode, arguments, schedule};
+    boost::container::small_vector<ap_operand, 8> operands;
+    boost::container::small_vector<ap_scalar, 16> scalars;
+    operands.reserve(arguments.operand_count);
+    scalars.reserve(arguments.scalar_count);
+    PerPass<Launch> launches;
+    launches.reserve(passes_.size());
+    for (const CompiledPass& pass : passes_) {
+      Launch& launch = launches.emplace_back(pass.launch(arguments, operands, scalars));
+      launch.is_read_again = &pass != &passes_.back();
+      launch.schedule =
+          launches.size() == 1
+              ? make_schedule(launch.bytecode, launch.arguments, launch.is_read_again)
+              : schedule_after(launches.front().schedule, launch.bytecode, pass.is_per_result());
+    }
     std::optional<sdk::Workspace<Buffer>::Lease> workspace;
-    if (schedule.chunks_per_group > 1) {
-      workspace = context.workspace.acquire(
-          partial_total_bytes(bytecode, schedule.tasks() * schedule.totals_per_group()));
-      launch.partial_totals = workspace->buffer->data();
+    if (Launch& only = launches.front(); only.schedule.chunks_per_group > 1) {
+      workspace = context.workspace.acquire(partial_total_bytes(
+          only.bytecode, only.schedule.tasks() * only.schedule.totals_per_group()));
+      only.partial_totals = workspace->buffer->data();
     }
-    const int threads = useful_threads(launch, context.options.threads);
-    if (threads == 1) {
-      run_alone(launch, context);
-    } else {
-      run_together(launch, context, threads);
-    }
-    if (launch.stopped) throw Error(ErrorCode::interrupted, "interrupted");
+    if (run_passes({launches.data(), launches.size()}, context))
+      throw Error(ErrorCode::interrupted, "interrupted");
   }
 
  private:
   void check(const ap_arguments& arguments) const {
-    sdk::check_arguments(bytecode_.signature, arguments, [&](std::size_t slot) {
+    sdk::check_arguments(signature_, arguments, [&](std::size_t slot) {
       const Buffer& buffer = sdk::buffer_of<Buffer>(arguments.operands[slot]);
-      const sdk::Role role = bytecode_.signature.operands[slot].role;
+      const sdk::Role role = signature_.operands[slot].role;
       if (buffer.is_borrowed() && role != sdk::Role::load && role != sdk::Role::gather) {
         throw Error(ErrorCode::invalid, ": it is written, but its buffer is imported");
       }
@@ -108,8 +104,8 @@ class ProgramPlan final : public Plan {
     });
   }
 
-  Bytecode bytecode_;
-  Bytecode by_roots_;
+  sdk::Signature signature_;
+  std::vector<CompiledPass> passes_;
 };
 
 }  // namespace
@@ -117,12 +113,11 @@ class ProgramPlan final : public Plan {
 std::unique_ptr<Plan> prepare_program(const Context& context, const ap_operation& operation,
                                       ap_workspace_sizes& sizes) {
   auto plan = std::make_unique<ProgramPlan>(*sdk::program_of(operation), *context.options.kernels);
-  const Bytecode& bytecode = plan->bytecode();
-  if (bytecode.signature.reduces != (std::string_view(operation.name) == AP_REDUCE)) {
-    throw Error(ErrorCode::invalid, operation.name, ": the program has ", bytecode.folds.size(),
-                " folds");
+  if (plan->reduces() != (std::string_view(operation.name) == AP_REDUCE)) {
+    throw Error(ErrorCode::invalid, operation.name, ": the program has ",
+                plan->reduces() ? "folds" : "0 folds");
   }
-  sizes.device_bytes = partial_total_bytes(bytecode, max_partial_totals);
+  sizes.device_bytes = plan->workspace_bytes();
   return plan;
 }
 

@@ -12,6 +12,7 @@ using sdk::Role;
 constexpr std::int64_t patch_cost = 64 * 1024;  // a few microseconds, in a bytecode's units
 constexpr std::int64_t reduced_patch_points = 8192;
 constexpr std::int64_t max_lane_totals = 2048;
+constexpr std::int64_t max_cached_lane_totals = 256;
 constexpr std::int64_t max_chunks = 256;
 constexpr std::int64_t staged_lanes = 256;
 constexpr std::int64_t staged_rows = 64;
@@ -77,7 +78,8 @@ bool lies_across(const Schedule& schedule, Role role, const ap_operand& operand)
          row_stride < std::abs(schedule.lane_stride(operand));
 }
 
-void choose_patch(const Bytecode& bytecode, const ap_arguments& arguments, Schedule& schedule) {
+void choose_patch(const Bytecode& bytecode, const ap_arguments& arguments, std::int64_t most_totals,
+                  Schedule& schedule) {
   if (schedule.rank > 1 && schedule.points >= min_staged_points) {
     for (std::size_t slot = 0; slot < arguments.operand_count; ++slot) {
       schedule.stages |=
@@ -93,10 +95,9 @@ void choose_patch(const Bytecode& bytecode, const ap_arguments& arguments, Sched
     rows = std::min(rows, staged_rows);
   } else if (schedule.reduced_rank > 0) {
     const bool folds_lanes = schedule.lane_axis < schedule.reduced_rank;
-    lanes = std::min(lanes, folds_lanes ? reduced_patch_points : max_lane_totals);
+    lanes = std::min(lanes, folds_lanes ? reduced_patch_points : most_totals);
     const bool folds_rows = schedule.row_axis < schedule.reduced_rank;
-    rows = std::min(rows,
-                    (folds_lanes || folds_rows ? reduced_patch_points : max_lane_totals) / lanes);
+    rows = std::min(rows, (folds_lanes || folds_rows ? reduced_patch_points : most_totals) / lanes);
   } else if (schedule.points > bytecode.tile_lanes) {
     const std::int64_t points = round_up(patch_cost / (bytecode.cost + 1) + 1, bytecode.tile_lanes);
     lanes = std::min(lanes, points);
@@ -136,7 +137,8 @@ Schedule::Point Schedule::corner(std::int64_t group, std::int64_t index) const {
   return point;
 }
 
-Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments) {
+Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments,
+                       bool has_later_passes) {
   Schedule schedule;
   schedule.rank = arguments.rank;
   schedule.reduced_rank = arguments.reduced_rank;
@@ -152,17 +154,29 @@ Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments) 
     schedule.row_axis = choose_row_axis(bytecode, arguments, schedule.lane_axis);
   }
   schedule.tile_lanes = tile_lanes_for(bytecode, schedule);
-  choose_patch(bytecode, arguments, schedule);
+  choose_patch(bytecode, arguments, has_later_passes ? max_cached_lane_totals : max_lane_totals,
+               schedule);
 
   for (unsigned axis = 0; axis < schedule.rank; ++axis) {
     const std::int64_t count = (schedule.extents[axis] - 1) / schedule.patch[axis] + 1;
     schedule.patch_counts[axis] = count;
     (axis < schedule.reduced_rank ? schedule.patches_per_group : schedule.groups) *= count;
   }
-  if (schedule.patches_per_group > 1 && !bytecode.order_matters) {
+  if (schedule.patches_per_group > 1 && !bytecode.order_matters && !has_later_passes) {
     const std::int64_t room = max_partial_totals / schedule.totals_per_group() / schedule.groups;
     schedule.chunks_per_group =
         std::clamp<std::int64_t>(room, 1, std::min(schedule.patches_per_group, max_chunks));
+  }
+  return schedule;
+}
+
+Schedule schedule_after(const Schedule& first, const Bytecode& bytecode, bool is_per_result) {
+  Schedule schedule = first;
+  schedule.tile_lanes = tile_lanes_for(bytecode, schedule);
+  for (unsigned axis = 0; is_per_result && axis < schedule.reduced_rank; ++axis) {
+    schedule.points /= schedule.extents[axis];
+    schedule.extents[axis] = schedule.patch[axis] = schedule.patch_counts[axis] = 1;
+    schedule.patches_per_group = 1;
   }
   return schedule;
 }

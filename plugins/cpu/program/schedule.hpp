@@ -57,6 +57,10 @@ struct Schedule {
   Point corner(std::int64_t group, std::int64_t index) const;
 };
 
-Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments);
+// With `has_later_passes`, each group is one task, and small enough to stay in a cache.
+Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments,
+                       bool has_later_passes = false);
+// A later pass has the tasks of the first.
+Schedule schedule_after(const Schedule& first, const Bytecode& bytecode, bool is_per_result);
 
 }  // namespace arrayport::cpu

@@ -48,7 +48,7 @@ std::int64_t partial_total_bytes(const Bytecode& bytecode, std::int64_t totals) 
 }
 
 std::int64_t Worker::bytes_for(const Launch& launch) {
-  const auto& [bytecode, arguments, schedule, partial_totals, stopped] = launch;
+  const auto& [bytecode, arguments, schedule, partial_totals, is_read_again] = launch;
   std::int64_t bytes = bytecode.plane_bytes + table_bytes(bytecode);
   for (const Bytecode::Fold& fold : bytecode.folds) bytes += total_bytes(schedule, fold);
   for (std::size_t slot = 0; schedule.stages && slot < arguments.operand_count; ++slot) {
@@ -58,8 +58,10 @@ std::int64_t Worker::bytes_for(const Launch& launch) {
   return bytes;
 }
 
-Worker::Worker(Launch& launch, std::byte* memory, const sdk::Client* client)
+Worker::Worker(const Launch& launch, std::byte* memory, const sdk::Client* client,
+               std::atomic<bool>& stopped)
     : launch_(launch),
+      stopped_(stopped),
       bytecode_(launch.bytecode),
       schedule_(launch.schedule),
       uses_(bytecode_.signature.operands.data()),
@@ -106,7 +108,7 @@ void Worker::open_cursors(std::byte* memory) {
           cursor.lane_stride == 1 && walked >= min_read_ahead_bytes && !trails_a_load(slot);
     } else if (use.role == Role::store && cursor.lane_stride == 1) {
       cursor.streams =
-          schedule_.points * bytes_of(use) >= min_streamed_bytes &&
+          !launch_.is_read_again && schedule_.points * bytes_of(use) >= min_streamed_bytes &&
           schedule_.patch[schedule_.lane_axis] * bytes_of(use) >= min_streamed_row_bytes &&
           !shares_buffer(slot, Role::load);
       if (cursor.streams) aligned_store_ = &cursor;
@@ -154,7 +156,7 @@ bool Worker::trails_a_load(std::size_t slot) const {
 }
 
 void Worker::run_task(std::int64_t task) {
-  if (bytecode_.folds.empty()) return run_patch(schedule_.corner(task, 0));
+  if (schedule_.reduced_rank == 0) return run_patch(schedule_.corner(task, 0));
 
   const std::int64_t chunks = schedule_.chunks_per_group;
   const std::int64_t group = task / chunks;
@@ -190,8 +192,8 @@ void Worker::finish_group(std::int64_t group) {
 }
 
 bool Worker::poll() {
-  if (client_ != nullptr && client_->interrupted()) launch_.stopped = true;
-  return launch_.stopped;
+  if (client_ != nullptr && client_->interrupted()) stopped_ = true;
+  return stopped_;
 }
 
 void Worker::run_patch(const Schedule::Point& corner) {
@@ -230,7 +232,7 @@ void Worker::run_tile() {
       step->kernel(*step, tile_);
       ++step;
     } else if (!any_lane(tile_.planes[step->in[0]], tile_.lanes)) {
-      if ((++trips_ % trips_between_polls == 0 && poll()) || launch_.stopped) return;
+      if ((++trips_ % trips_between_polls == 0 && poll()) || stopped_) return;
       step = first + step->slot;
     } else {
       ++step;

@@ -10,13 +10,13 @@
 
 namespace arrayport::cpu {
 
-// What the threads of one run share.
+// What the threads share in one pass of a run.
 struct Launch {
   const Bytecode& bytecode;
-  const ap_arguments& arguments;
-  const Schedule& schedule;
+  ap_arguments arguments;
+  Schedule schedule;
   std::byte* partial_totals = nullptr;  // by fold, then by task; used if groups have chunks
-  std::atomic<bool> stopped = false;
+  bool is_read_again = false;  // by a later pass, so what it stores should stay in the cache
 };
 
 std::int64_t partial_total_bytes(const Bytecode& bytecode, std::int64_t totals);
@@ -28,7 +28,8 @@ class Worker {
   static std::int64_t bytes_for(const Launch& launch);
 
   // Only the worker on the host's thread is given the client.
-  Worker(Launch& launch, std::byte* memory, const sdk::Client* client);
+  Worker(const Launch& launch, std::byte* memory, const sdk::Client* client,
+         std::atomic<bool>& stopped);
 
   void run_task(std::int64_t task);
 
@@ -55,7 +56,8 @@ class Worker {
   std::int64_t position_at(const Schedule::Point& corner, std::size_t slot) const;
   std::byte* address_at(const Schedule::Point& corner, std::size_t slot) const;
 
-  Launch& launch_;
+  const Launch& launch_;
+  std::atomic<bool>& stopped_;
   const Bytecode& bytecode_;
   const Schedule& schedule_;
   const sdk::OperandUse* uses_;

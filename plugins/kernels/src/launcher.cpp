@@ -84,6 +84,7 @@ void Launcher::launch(const Compiled& compiled, std::uint64_t groups, std::vecto
     const std::uint64_t global = std::min(groups - first, max_groups) * local;
     backend_.launch(*compiled.kernel, sdk::LaunchShape({&global, 1}, {&local, 1}), buffers,
                     by_value ? bytes : bytes.first(0));
+    client_.count_kernels();
   }
 }
 

@@ -9,9 +9,12 @@
 namespace arrayport::conformance {
 
 const ap_host& host_services() {
-  static constexpr ap_host services{sizeof(ap_host), AP_CONTRACT_VERSION, [](ap_client*) {},
+  static constexpr ap_host services{sizeof(ap_host),
+                                    AP_CONTRACT_VERSION,
+                                    [](ap_client*) {},
                                     [](ap_client*) { return 0; },
-                                    [](ap_client*, std::uint64_t, std::uint64_t) {}};
+                                    [](ap_client*, std::uint64_t, std::uint64_t) {},
+                                    [](ap_client*, std::uint64_t) {}};
   return services;
 }
 

@@ -120,7 +120,8 @@ sdk::Value Pack::gather(ElementType type, sdk::Value index, std::uint64_t length
 }
 
 void Pack::store(sdk::Value value, const Tolerance& tolerance) {
-  trial.operands.emplace_back(laid_out(code.type(value), true)).tolerance = tolerance;
+  const std::size_t first_axis = is_per_result_ ? trial.reduced_rank : 0;
+  trial.operands.emplace_back(laid_out(code.type(value), true, first_axis)).tolerance = tolerance;
   add(AP_OP_STORE, code.type(value), {value});
 }
 
@@ -142,6 +143,19 @@ void Pack::flag(sdk::Value condition) {
   Operand& word = trial.operands.emplace_back(Operand(ElementType::u32, {1}, {0}, 1));
   word.fill({1}, [](std::uint64_t) { return Number::of(0U); });
   add(AP_OP_FLAG, ElementType::logical, {condition});
+}
+
+void Pack::barrier(unsigned where) {
+  code.add_at(where, AP_OP_BARRIER, ElementType::logical);
+  is_per_result_ = where == AP_AT_EACH_RESULT;
+  loads_.clear();
+}
+
+sdk::Value Pack::load_back(std::size_t written) {
+  Operand same = trial.operands[written];
+  same.bytes.clear();
+  same.shares_buffer_of = written;
+  return add(AP_OP_LOAD, trial.operands.emplace_back(std::move(same)).type);
 }
 
 void run_packed(Kit& kit, const std::vector<Case>& cases, const std::vector<Scene>& scenes) {

@@ -55,6 +55,10 @@ class Pack {
   void store_in_place(sdk::Value value);
   void fold(unsigned opcode, sdk::Value value);
   void flag(sdk::Value condition);
+  // Begins another pass, at AP_AT_EACH_POINT or AP_AT_EACH_RESULT.
+  void barrier(unsigned where);
+  // Loads what an earlier pass wrote to that operand.
+  sdk::Value load_back(std::size_t written);
 
   sdk::ProgramBuilder code;
   Trial trial;
@@ -63,6 +67,7 @@ class Pack {
   Operand laid_out(ElementType type, bool is_output, std::size_t first_axis = 0) const;
 
   Layout layout_;
+  bool is_per_result_ = false;
   std::map<std::pair<ElementType, Sample>, sdk::Value> loads_;
 };
 

@@ -116,7 +116,18 @@ enum {
      index, which is never NaN. The result is the pair with the extreme value, passing over NaN, and
      of those the one with the lowest index. Scans and scatters do not take these. */
   AP_OP_FOLD_LEAST_PAIR = 21,
-  AP_OP_FOLD_GREATEST_PAIR = 22
+  AP_OP_FOLD_GREATEST_PAIR = 22,
+
+  /* In `reduce` only, outside every block, and not beside a fold whose order matters. It ends one
+     *pass* of the program and begins the next. The points that make up one result all finish a
+     pass, folds included, before any of them begins the next. So a pass may load what an earlier
+     one stored or folded, through an operand with the same offset and strides. Passes share no
+     value and no slot. `slot` says where the next pass runs. */
+  AP_OP_BARRIER = 23
+};
+enum {
+  AP_AT_EACH_POINT = 0,
+  AP_AT_EACH_RESULT = 1 /* once; it has no fold, and its strides along the reduced axes are 0 */
 };
 
 /* The elementwise operations are AP_OP_add, AP_OP_sin and so on. */
@@ -175,7 +186,8 @@ enum {
 
 /* Extents {count}. For each k in turn, input k goes to the element of the output that element k of
  * the i64 operand 2 names, if there is one. `mode` is a fold's opcode, which combines the input
- * with what is there, or one of these two, which replace it. Other elements keep their values. */
+ * with what is there, or one of these two, which replace it. Other elements keep their values.
+ * A fold may regroup its terms as it may in `reduce`. */
 #define AP_SCATTER "scatter/1"
 enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* inputs that meet are equal */ };
 
@@ -303,7 +315,8 @@ typedef struct ap_operand {
 } ap_operand;
 
 /* No two points store to one element. An element that is written is read, if at all, only by the
- * point that stores it, through a load that stands before the store. */
+ * point that stores it, through a load that stands before the store; or else as AP_OP_BARRIER says.
+ */
 typedef struct ap_arguments {
   uint32_t struct_size;
   uint32_t rank;                 /* 1 to AP_MAX_RANK; axis 0 varies fastest */
@@ -358,6 +371,9 @@ typedef struct ap_host {
   int32_t (*interrupted)(ap_client* client);
   /* Counts copies that a run makes between the device and host memory. Either size may be 0. */
   void (*count_transfer)(ap_client* client, uint64_t bytes_uploaded, uint64_t bytes_downloaded);
+  /* Counts kernels that a run has queued. A run that reports none counts as one. An older host's
+     table ends before this. */
+  void (*count_kernels)(ap_client* client, uint64_t count);
 } ap_host;
 
 typedef struct ap_provider {
@@ -441,6 +457,15 @@ typedef struct ap_costs_extension {
    */
   ap_status (*estimate_costs)(ap_context* context, ap_costs* costs, ap_error* error);
 } ap_costs_extension;
+
+/* For a device with a clock of its own. Without it, a profile has the host's times. */
+#define AP_CLOCK "clock/1"
+typedef struct ap_clock_extension {
+  uint32_t struct_size;
+  /* Does what `run` does, waits for it, and gives how long the device took. [serial] */
+  ap_status (*run_timed)(ap_context* context, ap_plan* plan, const ap_arguments* arguments,
+                         double* nanoseconds, ap_error* error);
+} ap_clock_extension;
 
 /* For a provider that computes in host memory, and whose `run` returns with the work done. */
 #define AP_IMPORT "import/1"

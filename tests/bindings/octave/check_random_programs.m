@@ -1,12 +1,12 @@
-function check_random_programs(count = 50)
+function check_random_programs(count = 50, skipped = 0)
   % Seeded programs of views, assignments, casts and reductions. Their values
   % stay small and whole, so every result is exact in any order. Every other program has
   % arrays past 2^14 elements, where threads, tiles and lazy concatenation begin, and one in ten past 2^17.
   warning('off', 'all');
   trials = cell(1, count);
-  for seed = 1:count
+  for seed = skipped + (1:count)
     scale = [1, 25, 70](1 + (mod(seed, 2) == 0) + (mod(seed, 10) == 0));
-    trials{seed} = trial(1, @(D, scale, text) run(D, scale, text), scale, program_text(seed, scale));
+    trials{seed - skipped} = trial(1, @(D, scale, text) run(D, scale, text), scale, program_text(seed, scale));
   end
   check_trials(trials);
 end

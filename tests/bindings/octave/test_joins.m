@@ -38,10 +38,14 @@ function a_row_of_a_join_stores_only_itself()
   assert(checked_memory_of(@(u) 2 * circshift(u, 1, 2)(5, :), rand(256)) < 2^14);
 end
 
+function answer = reads_positions(x)
+  answer = any(strfind(arrayport('explain', x), 'i64 = load'));
+end
+
 function a_subscript_of_few_runs_needs_no_positions()
   [before, after] = deal([256, 1:255], [2:256, 256]);
   assert(checked_memory_of(@(u) u(before, after) - u(:, before), rand(256)) < 2^19 + 2^14);
-  assert(isempty(strfind(arrayport('explain', gpuArray(rand(256))(before, after)), 'gather')));
+  assert(~reads_positions(gpuArray(rand(256))(before, after)));
 end
 
 function one_subscript_of_few_runs_keeps_its_direction()
@@ -49,7 +53,7 @@ function one_subscript_of_few_runs_keeps_its_direction()
   for extents = {[n, 1], [1, n], [1, 1, n], [512, 256], [64, 64, 32]}
     x = rand(extents{1});
     for picks = {[n, 1:n - 1], [1, 1:n, n], [n:-2:1, 1:2:n], [1:n] + 0}
-      assert(isempty(strfind(arrayport('explain', 2 * gpuArray(x)(picks{1})), 'gather')));
+      assert(~reads_positions(2 * gpuArray(x)(picks{1})));
       agree(@(u) u(picks{1}), x);
     end
     agree(@(u) u([n, 1:n - 1].'), x);
@@ -60,7 +64,8 @@ function what_the_pieces_share_is_computed_once()
   x = gpuArray(rand(2^15, 1));
   shared = exp(x);
   listing = arrayport('explain', [shared + 1, shared + 2, shared + 3]);
-  assert(numel(strfind(listing, 'exp')), 1);
+  % On a GPU, computing it again costs less than one more launch.
+  assert(numel(strfind(listing, 'exp')), ifelse(has_costs_of_gpu(), 3, 1));
 end
 
 function total = shifted_sum(x, shifts)

@@ -15,7 +15,8 @@ using testing::StartsWith;
 using Choices = std::vector<ProviderChoice>;
 using Texts = std::map<std::string, std::string>;
 
-constexpr ap_host services{sizeof(ap_host), AP_CONTRACT_VERSION, nullptr, nullptr, nullptr};
+constexpr ap_host services{sizeof(ap_host), AP_CONTRACT_VERSION, nullptr, nullptr, nullptr,
+                           nullptr};
 
 class RegistryTest : public ScratchHome {
  protected:

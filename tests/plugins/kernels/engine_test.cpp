@@ -51,7 +51,8 @@ class EngineTest : public testing::Test {
 
   // In a new engine, as after a restart: adds up `inputs` arrays of `points` bytes.
   Notes& run(std::uint64_t points = 100, unsigned inputs = 1) {
-    static constexpr ap_host host{sizeof host, 1, [](ap_client*) {}, nullptr, nullptr};
+    static constexpr ap_host host{sizeof host, 1,       [](ap_client*) {},
+                                  nullptr,     nullptr, [](ap_client*, std::uint64_t) {}};
     notes = std::make_unique<Notes>();
     Engine engine(*notes, target, folder.string(), {host, nullptr});
     sdk::ProgramBuilder code;

@@ -11,7 +11,11 @@ namespace arrayport {
 Array record(plan::Call call, ElementType type, const Shape& shape, const CallInputs& inputs) {
   const Array& peer = *inputs.front();
   graph::Nodes nodes;
-  for (const Array* input : inputs) nodes.push_back(&node_of(*input));
+  for (const Array* input : inputs) {
+    // A reshape is left out, so that the call is the same however its input was reshaped.
+    graph::Node& node = node_of(*input);
+    nodes.push_back(node.is_reshape() ? node.input[0] : &node);
+  }
   device::Device& device = graph_of(peer).devices.selected();
   const bool is_accepted =
       std::visit([&](const auto& operation) { return device.accepts(operation); }, call.operation);

@@ -63,14 +63,14 @@ Shape broadcast_shape(const Shape& a, const Shape& b) {
 Array apply(Op operation, const Array& x) {
   const ElementType type = info(operation).result_type(type_of(x));
   return hold(x, record_apply(graph_of(x), static_cast<unsigned>(operation), type, x.shape(),
-                              {&node_of(x)}));
+                              std::array{&node_of(x)}));
 }
 
 Array apply(Op operation, const Array& a, const Array& b) {
   const ElementType type = info(operation).result_type(type_of(is_integer(b) ? b : a));
   const Shape shape = broadcast_shape(a.shape(), b.shape());
   return hold(a, record_apply(graph_of(a), static_cast<unsigned>(operation), type, shape,
-                              {Input(a, shape).node(), Input(b, shape).node()}));
+                              std::array{Input(a, shape).node(), Input(b, shape).node()}));
 }
 
 Array apply(Op operation, const Array& a, double b) {
@@ -80,8 +80,8 @@ Array apply(Op operation, const Array& a, double b) {
 Array choose(const Array& condition, const Array& a, const Array& b) {
   const Shape shape = broadcast_shape(condition.shape(), broadcast_shape(a.shape(), b.shape()));
   return hold(a, record_apply(graph_of(a), AP_OP_SELECT, type_of(a), shape,
-                              {Input(condition, shape).node(), Input(a, shape).node(),
-                               Input(b, shape).node()}));
+                              std::array{Input(condition, shape).node(), Input(a, shape).node(),
+                                         Input(b, shape).node()}));
 }
 
 Array convert(const Array& x, ElementType type) {
@@ -89,22 +89,25 @@ Array convert(const Array& x, ElementType type) {
   if (is_floating(type)) {
     if (const auto value = known_value(x)) return filled(x, type, *value);
   }
-  return hold(x, record_apply(graph_of(x), AP_OP_CAST, type, x.shape(), {&node_of(x)}));
+  return hold(x, record_apply(graph_of(x), AP_OP_CAST, type, x.shape(), std::array{&node_of(x)}));
 }
 
 Array view(const Array& x, const Shape& shape, Strided map) {
   return hold(x, record_view(graph_of(x), node_of(x), shape, std::move(map)));
 }
 
-Array stretch(const Array& x, const Shape& shape) {
-  if (x.shape() == shape) return x;
+Strided stretching(const Shape& from, const Shape& to) {
   Strided map;
   std::int64_t stride = 1;
-  for (Axis axis = 0; axis < shape.rank() && shape.count() > 0; ++axis) {
-    map.add_axis(shape[axis], x.extent(axis) == 1 ? 0 : stride);
-    stride *= static_cast<std::int64_t>(x.extent(axis));
+  for (Axis axis = 0; axis < to.rank() && to.count() > 0; ++axis) {
+    map.add_axis(to[axis], from[axis] == 1 ? 0 : stride);
+    stride *= static_cast<std::int64_t>(from[axis]);
   }
-  return view(x, shape, std::move(map));
+  return map;
+}
+
+Array stretch(const Array& x, const Shape& shape) {
+  return x.shape() == shape ? x : view(x, shape, stretching(x.shape(), shape));
 }
 
 Array take(const Array& x, const Array& indices) {

@@ -29,6 +29,7 @@ Array convert(const Array& x, ElementType type);
 Array view(const Array& x, const Shape& shape, Strided map);
 // `x` broadcast to `shape`.
 Array stretch(const Array& x, const Shape& shape);
+Strided stretching(const Shape& from, const Shape& to);
 // The elements of `x` at the i64 `indices`, which count from 0.
 Array take(const Array& x, const Array& indices);
 

@@ -27,7 +27,9 @@ class Scope {
     if (is_outermost()) bound_holdings();
   }
   // Only locks.
-  explicit Scope(graph::Graph& graph) : graph_(graph), lock_(graph.lock()) { ++graph_.open_scopes; }
+  explicit Scope(graph::Graph& graph) : graph_(graph), lock_(graph.lock()) {
+    if (++graph_.open_scopes == 1) graph_.devices.ledger().profiler.forget_current_line();
+  }
   Scope(const Scope&) = delete;
   Scope& operator=(const Scope&) = delete;
   ~Scope() { --graph_.open_scopes; }

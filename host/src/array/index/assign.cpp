@@ -8,6 +8,7 @@
 #include "array/core/observe.hpp"
 #include "array/core/promotion.hpp"
 #include "array/core/scope.hpp"
+#include "array/index/masked.hpp"
 #include "array/index/subscripts.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
@@ -30,6 +31,12 @@ std::vector<Extent> without_ones(const Shape& shape) {
   std::vector<Extent> extents(shape.extents().begin(), shape.extents().end());
   std::erase(extents, 1);
   return extents;
+}
+
+// As Octave names a value that does not fit so many subscripts.
+Shape shape_in_error(const Shape& value, std::size_t subscripts) {
+  if (subscripts == 1) return value;
+  return subscripts == 2 ? Shape{value[0], value[1]} : Shape(without_ones(value));
 }
 
 // In an array that has no extent yet, colons take theirs from the value.
@@ -105,7 +112,49 @@ Assembly copy_of(const Array& target, ElementType type, const Shape& shape, cons
   return result;
 }
 
+// `whole` with a region replaced, as the concatenation of the values and the slabs around them.
+// Along the axes from `axes` on, `whole` is already no more than the region.
+Array with_region_replaced(const Array& whole, const Region& region, Axis axes,
+                           const Array& values) {
+  if (axes == 0) return values;
+  const Axis axis = axes - 1;
+  const auto first = static_cast<Extent>(region[axis].first);
+  const Extent end = first + region[axis].count;
+  std::vector<Array> pieces;
+  if (first > 0) pieces.push_back(part_along(whole, axis, 0, first));
+  pieces.push_back(
+      with_region_replaced(part_along(whole, axis, first, end - first), region, axis, values));
+  if (end < region[axis].extent)
+    pieces.push_back(part_along(whole, axis, end, region[axis].extent - end));
+  return side_by_side(pieces, axis);
+}
+
+// A recorded assignment fuses with the work before and after it, and in the end writes the whole
+// array. That pays if a pass over the array is due anyway, and the region is a fair part of it.
+bool is_worth_recording(const Array& target, const Region& region) {
+  const auto runs_forward = [](const Run& run) { return run.count == 1 || run.step == 1; };
+  const graph::Node& node = node_of(target);
+  const Extent count = shape_of(region).count();
+  const bool needs_pass = !node.is_stored() || node.holders > 1 || node.data->is_borrowed() ||
+                          (node.references > 1 && count > target.count() / 2);
+  constexpr Extent smallest_share = 16;
+  return needs_pass && count >= target.count() / smallest_share &&
+         std::ranges::all_of(region, runs_forward) &&
+         is_worth_deferring(target, count * size_of(node.type), complement_of(region).size() + 1);
+}
+
 void assign_region(Array& target, const Shape& shape, const Region& region, const Array& values) {
+  if (shape == target.shape() && values.count() > 0 && is_worth_recording(target, region)) {
+    const ElementType type = is_complex(target) ? type_of(target) : type_of(values);
+    Extents extents;
+    for (const Run& run : region) extents.push_back(run.extent);
+    const Array part =
+        values.count() == 1 ? stretch(values, shape_of(region)) : reshape(values, shape_of(region));
+    const Array whole = reshape(convert(target, type), Shape(span_of(extents)));
+    target =
+        reshape(with_region_replaced(whole, region, region.size(), convert(part, type)), shape);
+    return;
+  }
   if (shape == target.shape() && make_writable(target, type_of(values))) {
     const Array converted = convert(values, type_of(target));
     run::write(graph_of(target), *node_of(target).data, map_of(region), node_of(converted),
@@ -135,32 +184,31 @@ void assign_scattered(Array& target, const Shape& shape, const Selection& select
   target = std::move(result);
 }
 
-// x(mask) = scalar is elementwise, so it fuses.
-bool is_masked_fill(const Array& target, std::span<const Subscript> subscripts,
-                    const Array& value) {
+// The subscript, if it is one mask with an element for each of the target's.
+const Array* whole_mask(const Array& target, std::span<const Subscript> subscripts) {
   const auto* mask = subscripts.size() == 1 ? std::get_if<Array>(subscripts.data()) : nullptr;
-  return mask != nullptr && mask->part_type() == logical && mask->count() == target.count() &&
-         value.count() == 1;
+  const bool is_whole =
+      mask != nullptr && mask->part_type() == logical && mask->count() == target.count();
+  return is_whole ? mask : nullptr;
 }
 
-}  // namespace
-
-bool fits(const Region& region, const Shape& value) {
-  if (value.count() == 1) return true;
-  if (region.size() == 1) return region[0].count == value.count();
-  const Shape shape = shape_of(region);
-  return shape == value || without_ones(shape) == without_ones(value);
+// Whether x(mask) = value is better computed on every element, and then selected.
+bool is_worth_unmasking(const Array& mask, const Array& value) {
+  const Scope scope(mask, value);
+  constexpr Extent smallest_share = 32;
+  return node_of(mask).facts.summary == value.count() &&
+         value.count() >= mask.count() / smallest_share && unmasked(value, mask);
 }
 
-void assign(Array& target, std::span<const Subscript> subscripts, const Array& value) {
-  if (subscripts.empty()) throw Error(ErrorCode::invalid, "assign: there is no subscript");
-  if (is_masked_fill(target, subscripts, value)) {
-    const Array filling = converted_for(target, value);
-    target = select(reshape(std::get<Array>(subscripts[0]), target.shape()), filling,
-                    cast(target, filling.part_type()));
-    return;
-  }
+// `filling` has one element, or the mask's shape.
+Array selected(const Array& target, const Array& mask, const Array& filling) {
+  const auto laid_out = [&](const Array& x) {
+    return x.count() == 1 ? x : reshape(x, target.shape());
+  };
+  return select(laid_out(mask), laid_out(filling), cast(target, filling.part_type()));
+}
 
+void assign_by_position(Array& target, std::span<const Subscript> subscripts, const Array& value) {
   Selection selection = select_from(target, subscripts);
   Region& region = selection.region;
   const auto extents = target.shape().extents();
@@ -175,7 +223,7 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
                   shape_of(region));
     }
     throw Error(ErrorCode::nonconformant, "=: nonconformant arguments (op1 is ", shape_of(region),
-                ", op2 is ", value.shape(), ")");
+                ", op2 is ", shape_in_error(value.shape(), region.size()), ")");
   }
   const Shape shape = grow(target.shape(), selection);
   const Array values = converted_for(target, value);
@@ -191,6 +239,35 @@ void assign(Array& target, std::span<const Subscript> subscripts, const Array& v
     assign_scattered(target, shape, selection, values);
   } else {
     assign_region(target, shape, region, values);
+  }
+}
+
+Array assigned_by_mask(const Array& target, const Array& mask, const Array& values) {
+  if (const std::optional<Array> filling = unmasked(values, mask))
+    return selected(target, mask, *filling);
+  Array result = target;
+  assign_by_position(result, std::array{Subscript(mask)}, values);
+  return result;
+}
+
+}  // namespace
+
+bool fits(const Region& region, const Shape& value) {
+  if (value.count() == 1) return true;
+  if (region.size() == 1) return region[0].count == value.count();
+  const Shape shape = shape_of(region);
+  return shape == value || without_ones(shape) == without_ones(value);
+}
+
+void assign(Array& target, std::span<const Subscript> subscripts, const Array& value) {
+  if (subscripts.empty()) throw Error(ErrorCode::invalid, "assign: there is no subscript");
+  const Array* mask = whole_mask(target, subscripts);
+  if (mask != nullptr && value.count() == 1) {
+    target = selected(target, *mask, converted_for(target, value));
+  } else if (mask != nullptr && is_worth_unmasking(*mask, value)) {
+    target = replayable(assigned_by_mask, target, *mask, converted_for(target, value));
+  } else {
+    assign_by_position(target, subscripts, value);
   }
 }
 

@@ -1,6 +1,7 @@
 // Between subscripts along each axis and linear ones.
 #include "array/core/nodes.hpp"
 #include "array/core/scope.hpp"
+#include "array/index/subscripts.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/sdk/checked_size.hpp"
@@ -9,7 +10,7 @@ namespace arrayport {
 namespace {
 
 Array checked_from_zero(std::string_view operation, const Array& subscripts, Extent extent) {
-  if (const Extent highest = highest_subscript(subscripts); highest > extent) {
+  if (const Extent highest = subscript_bound(subscripts, extent); highest > extent) {
     throw Error(ErrorCode::out_of_range, operation, ": index out of range; value ", highest,
                 " out of bound ", extent);
   }

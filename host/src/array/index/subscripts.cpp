@@ -47,7 +47,7 @@ Positions positions_of_mask(const Array& mask, Extent extent) {
 Positions positions_of(const Array& peer, const Array& subscript, Extent extent) {
   const CheckedScope scope(peer, subscript);
   if (is_logical(subscript)) return positions_of_mask(subscript, extent);
-  const Extent highest = highest_subscript(subscript);
+  const Extent highest = subscript_bound(subscript, extent);
   return {apply(Op::subtract, convert(subscript, i64), 1), highest};
 }
 
@@ -104,6 +104,14 @@ Extent highest_subscript(const Array& subscripts) {
                 number_of(reduce_all(AP_OP_FOLD_MINIMUM, offenders)), ')', subscript_rule);
   }
   return *(node_of(subscripts).facts.summary = static_cast<Extent>(highest));
+}
+
+Extent subscript_bound(const Array& subscripts, Extent extent) {
+  const CheckedScope scope(subscripts);
+  const Extent known = node_of(subscripts).facts.subscript_bound;
+  // A lone subscript is used by its value.
+  const bool is_enough = known > 0 && known <= extent && subscripts.count() > 1;
+  return is_enough ? known : highest_subscript(subscripts);
 }
 
 Selection select_from(const Array& x, std::span<const Subscript> subscripts) {

@@ -39,7 +39,9 @@ Array diag(const Array& x, std::int64_t diagonal) {
     const Extent side = x.count() + right + down;
     if (x.count() == 0) return filled(x, type_of(x), 0, {side, side});
     const Array lines = positions(x.runtime(), diagonal < 0 ? Shape{1, side} : Shape{side, 1});
-    return masked(take(x, lines), {side, side}, equal, diagonal);
+    Array matrix = masked(take(x, lines), {side, side}, equal, diagonal);
+    node_of(matrix).facts.is_diagonal = diagonal == 0 && side > 1 && is_floating(type_of(x));
+    return matrix;
   }
   const Extent rows = x.extent(0);
   if (down >= rows || right >= x.extent(1)) return filled(x, type_of(x), 0, {0, 1});

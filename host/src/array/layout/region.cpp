@@ -16,6 +16,7 @@ namespace {
 
 // A recorded concatenation cuts the kernel that reads it into pieces, and several cut it further.
 constexpr double launches_per_piece = 2;
+constexpr std::size_t most_choices = 8;
 
 }  // namespace
 
@@ -80,9 +81,16 @@ std::vector<Region> complement_of(const Region& region) {
   return slabs;
 }
 
-bool is_worth_deferring(const Array& peer, std::uint64_t bytes, std::size_t pieces) {
+bool repays_pieces(const Array& peer, std::uint64_t bytes, std::size_t pieces) {
   return graph_of(peer).devices.selected().costs().launches_for_round_trip(bytes) >=
          launches_per_piece * static_cast<double>(pieces);
+}
+
+// A small one is read as a choice, in one launch. Only short copies in host memory cost less.
+bool is_worth_deferring(const Array& peer, std::uint64_t bytes, std::size_t pieces) {
+  return repays_pieces(peer, bytes, pieces) ||
+         (bytes > 0 && pieces <= most_choices &&
+          !graph_of(peer).devices.selected().context.computes_in_host_memory());
 }
 
 Array side_by_side(std::span<const Array> pieces, Axis axis) {

@@ -33,6 +33,8 @@ Array part_along(const Array& x, Axis axis, Extent first, Extent count);
 bool is_solid(const Region& region);
 std::vector<Region> complement_of(const Region& region);
 
+// Whether saving a trip through memory for this many bytes repays a kernel in so many pieces.
+bool repays_pieces(const Array& peer, std::uint64_t bytes, std::size_t pieces);
 // Whether an array of this size, in so many pieces, is better recorded as their concatenation,
 // which fuses with what reads it, than assembled now.
 bool is_worth_deferring(const Array& peer, std::uint64_t bytes, std::size_t pieces);

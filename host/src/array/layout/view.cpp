@@ -60,7 +60,9 @@ Array unchanged(const Array& values) {
   return replayable(
       [](const Array& x) {
         const graph::Node& node = node_of(x);
-        if (!is_complex(x) || (node.facts.may_narrow && !node.may_be_kept_complex())) return x;
+        const bool narrows =
+            !is_complex(x) || (node.facts.may_narrow && !node.may_be_kept_complex());
+        if (narrows && !node.facts.is_diagonal) return x;
         return view(x, x.shape(), Strided::contiguous(x.count()));
       },
       values);

@@ -9,8 +9,10 @@
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/mixed_product.hpp"
 #include "array/linalg/routines.hpp"
+#include "array/linalg/scaled.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/linalg.hpp"
+#include "arrayport/matrix.hpp"
 #include "arrayport/pages.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
@@ -20,18 +22,11 @@ namespace {
 
 bool has_scalar_pages(const Array& x) { return x.extent(0) == 1 && x.extent(1) == 1; }
 
-// The x of a pending -x, if it is larger than `count`.
-std::optional<Array> under_negation(const Array& x, Extent count) {
-  const graph::Node& node = node_of(x);
-  const bool negates = node.kind == graph::Kind::apply && node.opcode == AP_OP_negate;
-  return negates && x.count() > count ? std::optional(hold(x, node.input[0])) : std::nullopt;
-}
-
 // Both have the result's type.
 Array library_product(const Array& a, const Array& b, const Shape& pages) {
-  // -A * x negates the product, and not a copy of A. A sum's zero is positive, as 0 - 0 is.
-  if (const auto plain = under_negation(a, a.extent(0) * b.extent(1) * pages.count())) {
-    return apply(Op::subtract, filled(a, type_of(a), 0), library_product(*plain, b, pages));
+  if (const auto scaled = as_scaled(a);
+      scaled && a.count() > a.extent(0) * b.extent(1) * pages.count()) {
+    return scaled->scale(library_product(scaled->unscaled, b, pages));
   }
   if (a.shape().rank() == 2 && pages.count() > 1) {
     const Array side_by_side = reshape(b, {b.extent(0), b.extent(1) * pages.count()});
@@ -61,6 +56,21 @@ Array multiply_pages(std::string_view operation, const Array& a, const Array& b)
   return mixed_product(
       with_precision(a, precision), with_precision(b, precision),
       [&](const Array& x, const Array& y) { return library_product(x, y, pages); });
+}
+
+// As in Octave, a diagonal matrix scales rows or columns, and its zeros meet no Inf or NaN.
+std::optional<Array> diagonal_product(const Array& a, const Array& b) {
+  std::optional<Array> rows;
+  std::optional<Array> columns;
+  {
+    const Scope scope(a, b);
+    if (a.extent(1) != b.extent(0) || is_integer(a) || is_integer(b)) return std::nullopt;
+    if (node_of(a).facts.is_diagonal) rows = diagonal_of(a);
+    if (node_of(b).facts.is_diagonal) columns = diagonal_of(b);
+  }
+  if (rows && columns) return diag(*rows * *columns, 0);
+  if (rows) return *rows * b;
+  return columns ? std::optional(a * transpose(*columns)) : std::nullopt;
 }
 
 // A tensor's axes, parted into those that are summed over and the others.
@@ -103,6 +113,7 @@ Array matrix_product(const Array& a, const Array& b) {
   if (a.count() == 1 || b.count() == 1) return a * b;
   require_matrix("operator *", a);
   require_matrix("operator *", b);
+  if (std::optional<Array> product = diagonal_product(a, b)) return std::move(*product);
   return multiply_pages("operator *", a, b);
 }
 

@@ -2,7 +2,7 @@
 #include "array/core/nodes.hpp"
 #include "array/core/promotion.hpp"
 #include "array/core/scope.hpp"
-#include "array/layout/region.hpp"
+#include "array/index/subscripts.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/reduce.hpp"
@@ -12,7 +12,7 @@ namespace arrayport {
 Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, const Array& values,
                     const Array& fill) {
   const CheckedScope scope(subscripts, values, fill);
-  if (const Extent highest = highest_subscript(subscripts); highest > length) {
+  if (const Extent highest = subscript_bound(subscripts, length); highest > length) {
     throw Error(ErrorCode::invalid, "accumarray: index ", highest, " is out of bound ", length);
   }
   if ((values.count() != 1 && values.count() != subscripts.count()) || fill.count() != 1) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "array/calls/routine_call.hpp"
@@ -9,6 +10,7 @@
 #include "array/core/promotion.hpp"
 #include "array/core/scope.hpp"
 #include "array/layout/region.hpp"
+#include "array/signal/symmetry.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 
@@ -74,18 +76,16 @@ class Mirror {
   Extent half() const { return rows_ / 2 + 1; }
 
   // The whole spectrum from its first half. It is only recorded, so it fuses with what reads it.
+  // Most of that half is read as it lies, so work on it alone never meets the mirror.
   Array complete(const Array& first_half) const {
-    const ElementType part = first_half.part_type();
-    const Array row = row_numbers(rows_);
-    const Array opposite_row = negated(row, rows_);
-    const Array row_side = convert(sign(opposite_row - row), part);
-    // Rows that are their own opposites are symmetric only to rounding, so they too use one half.
-    const Array side = choose(row_side == 0, convert(sign(opposite_line_ - line_), part), row_side);
-    const Array start = choose(side < 0, starts(opposite_line_, half()), starts(line_, half()));
-    const Array z =
-        take(first_half, apply(Op::add, convert(minimum(row, opposite_row), i64), start));
-    const Array imaginary = choose(side == 0, side, apply(Op::imag, z) * side);
-    return unchanged(apply(Op::complex, apply(Op::real, z), imaginary));
+    const Array gathered = by_gathering(first_half);
+    const Extent plain_rows = (rows_ - 1) / 2;
+    if (plain_rows == 0 || !repays_pieces(gathered, node_of(gathered).bytes(), 3)) return gathered;
+    const Array stored = reshape(first_half, {half(), lines_, pages_});
+    return side_by_side(
+        std::array{part_along(gathered, 0, 0, 1), part_along(stored, 0, 1, plain_rows),
+                   part_along(gathered, 0, plain_rows + 1, rows_ - plain_rows - 1)},
+        0);
   }
 
   bool is_symmetric(const Array& spectrum) const {
@@ -100,6 +100,20 @@ class Mirror {
   }
 
  private:
+  Array by_gathering(const Array& first_half) const {
+    const ElementType part = first_half.part_type();
+    const Array row = row_numbers(rows_);
+    const Array opposite_row = negated(row, rows_);
+    const Array row_side = convert(sign(opposite_row - row), part);
+    // Rows that are their own opposites are symmetric only to rounding, so they too use one half.
+    const Array side = choose(row_side == 0, convert(sign(opposite_line_ - line_), part), row_side);
+    const Array start = choose(side < 0, starts(opposite_line_, half()), starts(line_, half()));
+    const Array z =
+        take(first_half, apply(Op::add, convert(minimum(row, opposite_row), i64), start));
+    const Array imaginary = choose(side == 0, side, apply(Op::imag, z) * side);
+    return unchanged(apply(Op::complex, apply(Op::real, z), imaginary));
+  }
+
   static Array negated(const Array& index, Extent length) {
     return choose(index == 0, index, static_cast<double>(length) - index);
   }
@@ -137,15 +151,38 @@ Array backward(const Array& z, std::size_t rank, bool is_real) {
 
 Array as_complex(const Array& x) { return convert(x, complex_type(type_of(x))); }
 
+bool is_symmetric(const Array& spectrum, std::span<const Axis> axes) {
+  std::optional<bool> holds;
+  with_axes_in_front(spectrum, axes, [&](const Array& z, std::size_t rank) {
+    holds = Mirror(z, z.shape(), rank).is_symmetric(z);
+    return z;
+  });
+  return holds ? *holds : !is_complex(spectrum);
+}
+
+// NaN anywhere in a spectrum reaches the start of its signal, and Octave's result is then complex.
+bool starts_with_nan(const Array& signal, std::span<const Axis> axes) {
+  Array start = signal;
+  for (const Axis axis : axes)
+    start = part_along(start, axis, 0, std::min<Extent>(signal.extent(axis), 2));
+  return holds_anywhere(apply(Op::isnan, start));
+}
+
 }  // namespace
 
 Array fft(const Array& x, std::span<const Axis> axes) {
   const CheckedScope scope(x);
-  return with_axes_in_front(floating(x), axes, forward);
+  Array spectrum = with_axes_in_front(floating(x), axes, forward);
+  if (!is_complex(x) && is_complex(spectrum)) note_symmetric(spectrum, axes);
+  return spectrum;
 }
 
 Array ifft(const Array& x, std::span<const Axis> axes) {
   const CheckedScope scope(x);
+  const auto check = [axes](const Array& part) { return is_symmetric(floating(part), axes); };
+  if (is_symmetric_by_construction(x, axes, check)) {
+    if (Array signal = real_ifft(x, axes); !starts_with_nan(signal, axes)) return signal;
+  }
   return with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
     return backward(z, rank, Mirror(z, z.shape(), rank).is_symmetric(z));
   });

@@ -103,7 +103,7 @@ Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
     whole.push_back({shape[axis], 0, 1, shape[axis]});
     core_count *= stencil.core_along(axis).count;
   }
-  if (is_complex(x) || !is_worth_deferring(x, core_count * size_of(type_of(x)), rim_launches) ||
+  if (is_complex(x) || !repays_pieces(x, core_count * size_of(type_of(x)), rim_launches) ||
       weights.count() > max_stencil_weights) {
     return stencil.launched(whole);
   }

@@ -8,6 +8,7 @@
 #include "array/core/scope.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/mixed_product.hpp"
+#include "array/linalg/scaled.hpp"
 #include "array/sparse/compressed.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
@@ -28,6 +29,9 @@ void check_factor(const Array& dense) {
 
 // S X, where `rows` are the columns of the transpose of S. Both are real, or both complex.
 Array product_by_rows(const CompressedColumns& rows, const Array& x) {
+  if (const auto scaled = as_scaled(rows.values)) {
+    return scaled->scale(product_by_rows({rows.starts, rows.rows, scaled->unscaled}, x));
+  }
   const Shape shape{rows.starts.count() - 1, x.extent(1)};
   const sdk::Routine routine{.kind = sdk::RoutineKind::sparse_product,
                              .type = is_complex(x) ? complex_f64 : f64,
@@ -57,6 +61,10 @@ SparseArray with_values(const SparseArray& s, const Array& values) {
   }
   if (values.part_type() != f64 && !is_logical(values)) {
     throw Error(ErrorCode::wrong_type, "a sparse matrix cannot hold ", type_of(values));
+  }
+  if (const auto scaled = as_scaled(values);
+      scaled && &node_of(scaled->unscaled) == &node_of(columns.values)) {
+    if (auto multiple = SparseInternals::scaled(s, scaled->factor)) return std::move(*multiple);
   }
   return SparseInternals::make(s.shape(), {columns.starts, columns.rows, values});
 }

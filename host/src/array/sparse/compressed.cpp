@@ -12,6 +12,7 @@
 #include "array/layout/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
+#include "arrayport/reduce.hpp"
 #include "arrayport/search.hpp"
 #include "arrayport/view.hpp"
 
@@ -29,6 +30,10 @@ CompressedColumns stored(const Shape& shape, const CompressedColumns& columns) {
                            columns.values};
   for (const Array* part : {&result.starts, &result.rows, &result.values}) place_of(*part);
   return result;
+}
+
+CompressedColumns times(const CompressedColumns& columns, double factor) {
+  return {columns.starts, columns.rows, columns.values * factor};
 }
 
 CompressedColumns without_zeros(const CompressedColumns& columns) {
@@ -124,10 +129,24 @@ SparseArray SparseInternals::transposed(const SparseArray& s) {
 
 SparseArray SparseInternals::conjugated(const SparseArray& s) {
   auto forms = std::make_shared<SparseArray::Forms>(*s.forms_);
+  forms->multiple.reset();
   for (auto& form : forms->columns) {
     if (form) form->values = apply(Op::conj, form->values);
   }
   return {s.shape_, std::move(forms), s.is_transposed_};
+}
+
+std::optional<SparseArray> SparseInternals::scaled(const SparseArray& s, double factor) {
+  SparseArray::Forms& forms = *s.forms_;
+  // A multiple of a multiple is stored, or a loop would make a chain of them.
+  if (forms.multiple || forms.values().count() == 0) return std::nullopt;
+  if (!forms.least_magnitude) forms.least_magnitude = number_of(min(abs(forms.values()), 0));
+  if (!(*forms.least_magnitude * std::abs(factor) >= std::numeric_limits<double>::min()))
+    return std::nullopt;
+  auto result = std::make_shared<SparseArray::Forms>();
+  result->multiple = {s.is_transposed_ ? transposed(s) : s, factor};
+  result->columns[0] = times(forms.columns[0].value(), factor);
+  return SparseArray{s.shape_, std::move(result), s.is_transposed_};
 }
 
 SparseArray::SparseArray(const Shape& shape, const CompressedColumns& columns)
@@ -140,7 +159,9 @@ ElementType SparseArray::type() const { return forms_->values().type(); }
 CompressedColumns SparseArray::columns() const {
   const CheckedScope scope(forms_->values());
   auto& wanted = forms_->columns.at(is_transposed_ ? 1 : 0);
-  if (!wanted) {
+  if (const auto& multiple = forms_->multiple; !wanted && multiple) {
+    wanted = times(SparseInternals::transposed(multiple->of).columns(), multiple->factor);
+  } else if (!wanted) {
     wanted = stored(shape_, transposed(*forms_->columns.at(is_transposed_ ? 0 : 1), extent(1)));
   }
   return *wanted;

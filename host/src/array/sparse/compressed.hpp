@@ -13,6 +13,13 @@ namespace arrayport {
 // read them; the second are made under the graph's lock.
 struct SparseArray::Forms {
   std::array<std::optional<CompressedColumns>, 2> columns;
+  // If it is a multiple of another matrix, it has that one's indices, and its values are pending.
+  struct Multiple {
+    SparseArray of;  // not transposed
+    double factor;
+  };
+  std::optional<Multiple> multiple{};
+  std::optional<double> least_magnitude{};
 
   const Array& values() const { return columns[0]->values; }
 };
@@ -24,6 +31,8 @@ struct SparseInternals {
   static SparseArray make(const Shape& shape, const CompressedColumns& columns);
   static SparseArray transposed(const SparseArray& s);
   static SparseArray conjugated(const SparseArray& s);
+  // Nothing if an entry might underflow to zero, and so have to be dropped.
+  static std::optional<SparseArray> scaled(const SparseArray& s, double factor);
 };
 
 // The i64 column of each entry.

@@ -11,7 +11,7 @@
 
 /* What is wrong with a plugin that does not load is left for the host to find and put in words. */
 static int survey(const char* path) {
-  static const ap_host host = {sizeof host, AP_CONTRACT_VERSION, NULL, NULL, NULL};
+  static const ap_host host = {sizeof host, AP_CONTRACT_VERSION, NULL, NULL, NULL, NULL};
   void* library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   ap_entry* entry = NULL;
   if (library != NULL) *(void**)&entry = dlsym(library, AP_ENTRY_NAME);

@@ -13,6 +13,7 @@
 #define GROUP_ID blockIdx.x
 #define LOCAL_ID threadIdx.x
 #define BARRIER() __syncthreads()
+#define GLOBAL_BARRIER() __syncthreads()
 #define MULTIPLY_HIGH(a, b) __umul64hi(a, b)
 #define INF __uint_as_float(0x7f800000u)
 #define QUIET_NAN __uint_as_float(0x7fc00000u)

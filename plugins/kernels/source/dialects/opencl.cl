@@ -13,6 +13,7 @@
 #define GROUP_ID get_group_id(0)
 #define LOCAL_ID get_local_id(0)
 #define BARRIER() barrier(CLK_LOCAL_MEM_FENCE)
+#define GLOBAL_BARRIER() barrier(CLK_GLOBAL_MEM_FENCE)  // for one group, in global memory
 #define MULTIPLY_HIGH(a, b) mul_hi(a, b)
 #define INF as_float(0x7f800000u)
 #define QUIET_NAN as_float(0x7fc00000u)

@@ -1,5 +1,6 @@
 // `map` and `reduce`.
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -63,6 +64,33 @@ void bind_folds(const Program& program, Bindings& bindings) {
   }
 }
 
+// The bindings of one pass: its statements, and those of the operands that it uses.
+Bindings bindings_of(const Program& program, const sdk::Pass& pass, Bindings bindings,
+                     Shape shape) {
+  std::set<std::string> slots;
+  for (std::size_t at = pass.first; at < pass.end; ++at) {
+    const ap_instruction& instruction = program.code[at];
+    if (sdk::opcode_info(instruction.opcode).role != Role::none)
+      slots.insert(std::to_string(instruction.slot));
+  }
+  for (auto& [name, items] : bindings.lists) {
+    std::erase_if(items, [&](const Variables& item) { return !slots.contains(item.at("n")); });
+  }
+  bindings.variables["program"] = statements_of(program.code, pass, shape == Shape::cpu);
+  return bindings;
+}
+
+std::string passes_of_reduction(const Program& program, const Recipe& recipe, Shape shape) {
+  std::string text;
+  for (const sdk::Pass& pass : sdk::passes_of(program.code)) {
+    // In the shape for a CPU, one work-item has all the points of a result.
+    if (pass.first > 0 && shape == Shape::gpu) text += "GLOBAL_BARRIER();\n";
+    text += expand(std::string(recipe.name) + (pass.is_per_result ? "_results" : "_points"),
+                   bindings_of(program, pass, recipe.bindings, shape));
+  }
+  return text;
+}
+
 Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
   Recipe recipe{key.variant.name,
                 key.variant.group_size,
@@ -73,11 +101,17 @@ Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
                  {"PARAMETERS_IN_BUFFER", !key.parameters_fit},
                  {"TILE_CELLS", tile_cells}},
                 {}};
-  recipe.bindings.variables = {{"program", statements_of(program.code, shape == Shape::cpu)},
-                               {"bits", key.is_wide ? "64" : "32"}};
+  recipe.bindings.variables = {{"bits", key.is_wide ? "64" : "32"}};
   bind_operands(program, key.variant, recipe.bindings);
   bind_scalars(program, recipe.bindings);
   bind_folds(program, recipe.bindings);
+  if (program.folds.empty()) {
+    recipe.bindings.variables["program"] =
+        statements_of(program.code, {0, program.code.size(), false}, shape == Shape::cpu);
+  } else {
+    std::string passes = passes_of_reduction(program, recipe, shape);
+    recipe.bindings.variables["passes"] = std::move(passes);
+  }
   return recipe;
 }
 

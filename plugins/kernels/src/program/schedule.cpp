@@ -16,8 +16,9 @@ void choose_reduction_lanes(const Program& program, Walk& walk, std::uint64_t le
 Chunks::Chunks(const Program& program, const Walk& walk, std::uint64_t wanted,
                std::uint64_t totals) {
   const std::uint64_t room = partial_bytes / program.widest_element / totals / walk.kept_runs();
+  const bool is_one_chunk = program.is_ordered || program.signature.has_barrier;
   size = divide_up(walk.reduced_runs(),
-                   program.is_ordered ? 1 : std::max<std::uint64_t>(std::min(wanted, room), 1));
+                   is_one_chunk ? 1 : std::max<std::uint64_t>(std::min(wanted, room), 1));
   count = divide_up(walk.reduced_runs(), size);
 }
 

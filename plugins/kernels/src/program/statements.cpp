@@ -14,8 +14,8 @@ class Writer {
   Writer(std::span<const ap_instruction> code, bool on_vectors)
       : code_(code), on_vectors_(on_vectors) {}
 
-  std::string write() {
-    for (at_ = 0; at_ < code_.size(); ++at_) {
+  std::string write(const sdk::Pass& pass) {
+    for (at_ = pass.first; at_ < pass.end; ++at_) {
       if (!sdk::opcode_info(current().opcode).defines_value) {
         write_effect();
         continue;
@@ -151,8 +151,9 @@ class Writer {
 
 }  // namespace
 
-std::string statements_of(std::span<const ap_instruction> code, bool on_vectors) {
-  return Writer(code, on_vectors).write();
+std::string statements_of(std::span<const ap_instruction> code, const sdk::Pass& pass,
+                          bool on_vectors) {
+  return Writer(code, on_vectors).write(pass);
 }
 
 }  // namespace arrayport::kernels

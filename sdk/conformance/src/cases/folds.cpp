@@ -52,6 +52,29 @@ void fold_and_store(Pack& pack) {
   pack.fold(AP_OP_FOLD_SUM, square);
 }
 
+// The form of a softmax: a fold, work on its result, and points that read that and their own
+// stores.
+void passes(Pack& pack) {
+  const auto written = [&] { return pack.trial.operands.size() - 1; };
+  const sdk::Value x = pack.load(f32, Sample::small);
+  pack.store(pack.add(AP_OP_multiply, f32, {x, x}));
+  const std::size_t squares = written();
+  pack.fold(AP_OP_FOLD_SUM, x);
+  const std::size_t sums = written();
+
+  pack.barrier(AP_AT_EACH_RESULT);
+  pack.store(pack.add(AP_OP_add, f32, {pack.load_back(sums), pack.scalar(Number::of(0.5F))}));
+  const std::size_t shifts = written();
+
+  pack.barrier(AP_AT_EACH_POINT);
+  pack.fold(AP_OP_FOLD_MAXIMUM,
+            pack.add(AP_OP_subtract, f32, {pack.load_back(squares), pack.load_back(shifts)}));
+  const std::size_t peaks = written();
+
+  pack.barrier(AP_AT_EACH_POINT);
+  pack.store(pack.add(AP_OP_add, f32, {pack.load_back(peaks), pack.load(f32, Sample::small)}));
+}
+
 std::vector<Scene> scenes_for(const Kit& kit) {
   std::vector<Scene> scenes;
   std::size_t turn = 0;
@@ -92,6 +115,7 @@ void check_folds(Kit& kit) {
   run_packed(kit, in_order, scenes);
   run_packed(kit, in_any_order, scenes);
   run_packed(kit, of_pairs, scenes);
+  run_packed(kit, {{"reduce/passes", passes}}, scenes);
   // A small kernel may take a wider path than a large one.
   run_packed(
       kit,

@@ -1,8 +1,11 @@
 // The contract's rules on statuses, options, memory and order. A rule throws when it is broken.
 #include <algorithm>
+#include <chrono>
 #include <cstddef>
+#include <functional>
 #include <numeric>
 
+#include "arrayport/sdk/costs.hpp"
 #include "arrayport/sdk/program_builder.hpp"
 #include "cases/cases.hpp"
 #include "samples.hpp"
@@ -46,10 +49,14 @@ struct Transfer {
     plan = device.prepare(sums ? AP_REDUCE : AP_MAP, &program);
   }
 
-  void run(ap_buffer* input, ap_buffer* output, std::uint64_t count) const {
+  void with_arguments(ap_buffer* input, ap_buffer* output, std::uint64_t count,
+                      const std::function<void(ap_plan*, const ap_arguments&)>& use) const {
     const std::array<ap_operand, 2> operands{{{input, 0, {1}, 0}, {output, 0, {sums ? 0 : 1}, 0}}};
-    device.run(plan.get(),
-               {sizeof(ap_arguments), 1, sums, {count}, operands.data(), nullptr, 2, 0});
+    use(plan.get(), {sizeof(ap_arguments), 1, sums, {count}, operands.data(), nullptr, 2, 0});
+  }
+
+  void run(ap_buffer* input, ap_buffer* output, std::uint64_t count) const {
+    with_arguments(input, output, count, std::bind_front(&Device::run, &device));
   }
 
   Device& device;
@@ -158,6 +165,36 @@ void sums_alike_every_time(Kit& kit) {
   require(std::count(sums.begin(), sums.end(), sums[0]) == std::ssize(sums), "the sums differ");
 }
 
+void estimates_its_costs(Kit& kit) {
+  ap_costs costs{sizeof costs, 1, 1, 1, 1, 1};
+  Device::attempt("estimate_costs", [&](ap_error* e) {
+    return kit.device.extension<ap_costs_extension>(AP_COSTS)->estimate_costs(kit.device.context(),
+                                                                              &costs, e);
+  });
+  sdk::check_costs(costs);
+}
+
+// A run takes some time, and no longer than the call that waits for it.
+void times_a_run(Kit& kit) {
+  const Bytes bytes = noise(std::min<std::uint64_t>(1 << 20, kit.settings.max_points), 10);
+  const auto input = kit.device.upload(bytes);
+  const auto output = kit.device.alloc(bytes.size());
+  const Transfer copy(kit.device, u8, AP_OP_STORE);
+  double nanoseconds = -1;
+  const auto start = std::chrono::steady_clock::now();
+  copy.with_arguments(input.get(), output.get(), bytes.size(),
+                      [&](ap_plan* plan, const ap_arguments& arguments) {
+                        Device::attempt("run_timed", [&](ap_error* e) {
+                          return kit.device.extension<ap_clock_extension>(AP_CLOCK)->run_timed(
+                              kit.device.context(), plan, &arguments, &nanoseconds, e);
+                        });
+                      });
+  const std::chrono::duration<double, std::nano> call = std::chrono::steady_clock::now() - start;
+  require(nanoseconds > 0 && nanoseconds <= call.count(),
+          "the time is not within that of the call");
+  require(kit.device.read(output.get(), 0, bytes.size()) == bytes, "the copy differs");
+}
+
 void reads_imported_memory(Kit& kit) {
   const auto* importer = kit.device.extension<ap_import_extension>(AP_IMPORT);
   const Bytes bytes = noise(1001, 6);
@@ -213,6 +250,8 @@ void check_rules(Kit& kit) {
   check("rule/queue-order", keeps_its_queue_in_order);
   check("rule/free-while-queued", finishes_what_was_given_up);
   check("rule/repeatable-sums", sums_alike_every_time);
+  if (kit.device.extension<void>(AP_COSTS) != nullptr) check("rule/costs", estimates_its_costs);
+  if (kit.device.extension<void>(AP_CLOCK) != nullptr) check("rule/clock", times_a_run);
   if (kit.device.extension<void>(AP_IMPORT) != nullptr) check("rule/import", reads_imported_memory);
   if (kit.device.extension<void>(AP_PEER_COPY) != nullptr)
     check("rule/peer-copy", copies_from_a_peer);

@@ -18,15 +18,21 @@ class Interpreter {
         values_(code_.size()) {}
 
   void run() {
+    for (const sdk::Pass& pass : sdk::passes_of(code_)) run(pass);
+  }
+
+ private:
+  void run(const sdk::Pass& pass) {
+    const unsigned first_axis = pass.is_per_result ? arguments_.reduced_rank : 0;
     for (unsigned axis = 0; axis < arguments_.rank;) {
-      for (std::size_t at = 0; at < code_.size();) at = step(at);
-      for (axis = 0; axis < arguments_.rank && ++point_[axis] == arguments_.extents[axis]; ++axis) {
+      for (std::size_t at = pass.first; at < pass.end;) at = step(at);
+      for (axis = first_axis; axis < arguments_.rank && ++point_[axis] == arguments_.extents[axis];
+           ++axis) {
         point_[axis] = 0;
       }
     }
   }
 
- private:
   // Runs one instruction, and returns the next.
   std::size_t step(std::size_t at) {
     const ap_instruction& instruction = code_[at];

@@ -15,6 +15,7 @@
 //     // Each of these is optional, and offers the extension of its name:
 //     void trim();
 //     void estimate_costs(ap_costs&);
+//     double run_timed(Plan&, const ap_arguments&);  // in nanoseconds
 //     std::unique_ptr<Buffer> import_memory(const void* memory, std::uint64_t size);
 //     static const void* address_of(const Buffer&);  // only with import_memory
 //     std::uint64_t free_memory();
@@ -26,6 +27,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <exception>
@@ -47,6 +49,9 @@ class Client {
  public:
   Client(const ap_host& host, ap_client* client) : host_(&host), client_(client) {}
   void count_compile() const { host_->count_compile(client_); }
+  void count_kernels(std::uint64_t count = 1) const {
+    if (host_->struct_size > offsetof(ap_host, count_kernels)) host_->count_kernels(client_, count);
+  }
   bool interrupted() const { return host_->interrupted(client_) != 0; }
   void count_upload(std::uint64_t bytes) const { host_->count_transfer(client_, bytes, 0); }
   void count_download(std::uint64_t bytes) const { host_->count_transfer(client_, 0, bytes); }
@@ -196,6 +201,10 @@ class PluginTable {
   static ap_status estimate_costs(ap_context* context, ap_costs* costs, ap_error* error) {
     return guarded(error, [&] { own(context).estimate_costs(*costs); });
   }
+  static ap_status run_timed(ap_context* context, ap_plan* plan, const ap_arguments* arguments,
+                             double* nanoseconds, ap_error* error) {
+    return guarded(error, [&] { *nanoseconds = own(context).run_timed(own(plan), *arguments); });
+  }
   static ap_status import_memory(ap_context* context, const void* memory, std::uint64_t size,
                                  ap_buffer** buffer, ap_error* error) {
     return guarded(error, [&] { hand_over(own(context).import_memory(memory, size), buffer); });
@@ -223,6 +232,10 @@ class PluginTable {
     if constexpr (requires { &Device::estimate_costs; }) {
       static constexpr ap_costs_extension table{sizeof table, estimate_costs};
       if (std::strcmp(name, AP_COSTS) == 0) return &table;
+    }
+    if constexpr (requires { &Device::run_timed; }) {
+      static constexpr ap_clock_extension table{sizeof table, run_timed};
+      if (std::strcmp(name, AP_CLOCK) == 0) return &table;
     }
     if constexpr (requires { &Device::import_memory; }) {
       static constexpr ap_import_extension table{sizeof table, import_memory};

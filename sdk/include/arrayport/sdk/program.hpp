@@ -6,6 +6,7 @@
 #include <cstring>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "arrayport/sdk/elementwise.hpp"
 
@@ -29,8 +30,8 @@ constexpr bool folds_pairs(unsigned opcode) {
 
 // Whether it does arithmetic, as opposed to moving values or steering a program.
 constexpr bool computes(unsigned opcode) {
-  return opcode >= AP_OP_FOLD_SUM || opcode == AP_OP_CAST || opcode == AP_OP_SELECT ||
-         opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL;
+  return opcode >= AP_OP_FIRST_ELEMENTWISE || is_fold(opcode) || opcode == AP_OP_CAST ||
+         opcode == AP_OP_SELECT || opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL;
 }
 
 // Whether a fold's result depends on the order of its terms by more than rounding.
@@ -59,7 +60,7 @@ struct OpcodeInfo {
   bool defines_value = true;
 };
 
-inline constexpr std::array<OpcodeInfo, AP_OP_FOLD_GREATEST_PAIR + 1> structural_opcodes{{
+inline constexpr std::array<OpcodeInfo, AP_OP_BARRIER + 1> structural_opcodes{{
     {"load", 0, Role::load},
     {"store", 1, Role::store, false},
     {"scalar", 0},
@@ -83,6 +84,7 @@ inline constexpr std::array<OpcodeInfo, AP_OP_FOLD_GREATEST_PAIR + 1> structural
     {"fold_maximum", 1, Role::fold, false},
     {"fold_least_pair", 1, Role::fold, false},
     {"fold_greatest_pair", 1, Role::fold, false},
+    {"barrier", 0, Role::none, false},
 }};
 
 constexpr OpcodeInfo opcode_info(unsigned opcode) {
@@ -93,6 +95,23 @@ constexpr OpcodeInfo opcode_info(unsigned opcode) {
 
 inline std::span<const ap_instruction> instructions_of(const ap_program& program) {
   return {program.instructions, program.instruction_count};
+}
+
+// The instructions from `first` up to `end`, which lie between barriers.
+struct Pass {
+  std::size_t first;
+  std::size_t end;
+  bool is_per_result;
+};
+
+inline std::vector<Pass> passes_of(std::span<const ap_instruction> code) {
+  std::vector<Pass> passes{{0, code.size(), false}};
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    if (code[at].opcode != AP_OP_BARRIER) continue;
+    passes.back().end = at;
+    passes.push_back({at + 1, code.size(), code[at].slot == AP_AT_EACH_RESULT});
+  }
+  return passes;
 }
 
 template <Element T>

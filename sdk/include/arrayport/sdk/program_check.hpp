@@ -24,6 +24,7 @@ struct Signature {
   std::vector<OperandUse> operands;
   std::vector<ElementType> scalars;
   bool reduces = false;
+  bool has_barrier = false;
 };
 
 namespace detail {
@@ -49,6 +50,9 @@ class ProgramChecker {
       signature.operands.push_back(*use);
       signature.reduces |= use->role == Role::fold;
     }
+    signature.has_barrier = pass_start_ > 0;
+    require(!signature.has_barrier || (signature.reduces && !has_ordered_fold_),
+            "a barrier needs a fold, and none whose order matters");
     for (const auto& type : scalars_) {
       require(type.has_value(), "a scalar is never used");
       signature.scalars.push_back(*type);
@@ -79,6 +83,7 @@ class ProgramChecker {
     require(types_agree(instruction), "wrong types");
     claim_slot(instruction, opcode.role);
     follow_blocks(instruction.opcode);
+    follow_passes(instruction);
     visible_[at_] = opcode.defines_value;
   }
 
@@ -116,6 +121,11 @@ class ProgramChecker {
   template <class Use>
   void claim(std::vector<std::optional<Use>>& slots, unsigned slot, Use use, bool shared) const {
     require(slot < slots.size(), "the slot does not exist");
+    const auto has_this_slot = [&](const ap_instruction& earlier) {
+      return earlier.opcode == code_[at_].opcode && earlier.slot == slot;
+    };
+    require(!slots[slot] || std::ranges::none_of(code_.first(pass_start_), has_this_slot),
+            "the slot belongs to an earlier pass");
     require(!slots[slot] || (shared && *slots[slot] == use), "the slot has another use");
     slots[slot] = use;
   }
@@ -148,8 +158,23 @@ class ProgramChecker {
     if (opcode == AP_OP_IF || opcode == AP_OP_ELSE || opcode == AP_OP_LOOP) blocks_.push_back(at_);
   }
 
+  void follow_passes(const ap_instruction& instruction) {
+    if (is_fold(instruction.opcode)) {
+      has_ordered_fold_ |= is_ordered(instruction.opcode, type_of(instruction));
+      require(pass_start_ == 0 || code_[pass_start_ - 1].slot == AP_AT_EACH_POINT,
+              "a fold stands in a pass that runs once for each result");
+    }
+    if (instruction.opcode != AP_OP_BARRIER) return;
+    require(blocks_.empty(), "a barrier stands inside a block");
+    require(instruction.slot <= AP_AT_EACH_RESULT, "a barrier has an unknown slot");
+    std::fill(visible_.begin(), visible_.end(), false);
+    pass_start_ = at_ + 1;
+  }
+
   std::span<const ap_instruction> code_;
   std::size_t at_ = 0;
+  std::size_t pass_start_ = 0;
+  bool has_ordered_fold_ = false;
   std::vector<bool> visible_;
   std::vector<std::size_t> blocks_;  // where each open block starts
   std::vector<std::optional<OperandUse>> operands_;

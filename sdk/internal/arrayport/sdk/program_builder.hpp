@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "arrayport/sdk/program.hpp"
@@ -31,6 +34,31 @@ class ProgramBuilder {
     std::copy_n(args.begin(), std::min<std::size_t>(args.size(), 3), instruction.args);
     instructions_.push_back(instruction);
     return static_cast<Value>(instructions_.size() - 1);
+  }
+
+  // Adds the instructions of a pass, with new slots. `on_slot(is_scalar, old)` is called as each is
+  // taken.
+  template <class OnSlot>
+  void append(std::span<const ap_instruction> code, const Pass& pass, const OnSlot& on_slot) {
+    const std::size_t start = instructions_.size();
+    std::map<std::pair<bool, unsigned>, unsigned> new_slots;
+    for (ap_instruction instruction : code.subspan(pass.first, pass.end - pass.first)) {
+      const OpcodeInfo opcode = opcode_info(instruction.opcode);
+      for (Value& arg : std::span(instruction.args).first(opcode.arity)) {
+        arg = static_cast<Value>(arg - pass.first + start);
+      }
+      if (const bool is_scalar = instruction.opcode == AP_OP_SCALAR;
+          is_scalar || opcode.role != Role::none) {
+        std::uint32_t& count = is_scalar ? scalar_count_ : operand_count_;
+        const auto [slot, is_new] = new_slots.try_emplace({is_scalar, instruction.slot}, count);
+        if (is_new) {
+          on_slot(is_scalar, instruction.slot);
+          ++count;
+        }
+        instruction.slot = static_cast<std::uint16_t>(slot->second);
+      }
+      instructions_.push_back(instruction);
+    }
   }
 
   ElementType type(Value value) const { return type_of(instructions_[value]); }

@@ -1,10 +1,13 @@
 // Devices, contexts, streams, events and injected failures.
 #include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <iostream>
+#include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <sstream>
 
@@ -13,7 +16,10 @@
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 struct CUevent_st {
+  using Time = std::optional<std::chrono::steady_clock::time_point>;
+
   CUcontext context;
+  std::shared_ptr<Time> time;  // when its stream reached it; null if it does not keep time
   CUstream stream = nullptr;
   std::size_t position = 0;
 };
@@ -119,6 +125,7 @@ CUresult enqueue(CUstream stream, std::function<void()> command) {
 }  // namespace cuda_double
 
 using namespace cuda_double;
+using Milliseconds = std::chrono::duration<float, std::milli>;
 
 void cuda_double_fail(const char* function, int successes, CUresult result) {
   state().injection = {function, successes, result};
@@ -193,6 +200,9 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
       {CU_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT, 2},
       {CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY, 1},
       {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1000000},
+      {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, 2000000},
+      {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, 1024},
+      {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, 4 << 20},
       {CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, CU_COMPUTEMODE_DEFAULT},
       {CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT, 1},
       {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X, 1024},
@@ -291,9 +301,11 @@ CUresult cuStreamDestroy(CUstream stream) {
   });
 }
 
-CUresult cuEventCreate(CUevent* event, unsigned /*flags*/) {
+CUresult cuEventCreate(CUevent* event, unsigned flags) {
   DOUBLE_CALL(context, {
-    *event = new CUevent_st{current_context()};
+    const bool keeps_time = (flags & CU_EVENT_DISABLE_TIMING) == 0;
+    *event = new CUevent_st{current_context(),
+                            keeps_time ? std::make_shared<CUevent_st::Time>() : nullptr};
     count_object(1);
     return CUDA_SUCCESS;
   });
@@ -304,7 +316,9 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
     if (!state().streams.contains(stream) || stream->context != event->context) {
       return CUDA_ERROR_INVALID_HANDLE;
     }
-    *event = {event->context, stream, end_of(stream)};
+    if (event->time)
+      enqueue(stream, [time = event->time] { *time = std::chrono::steady_clock::now(); });
+    *event = {event->context, event->time, stream, end_of(stream)};
     return CUDA_SUCCESS;
   });
 }
@@ -320,6 +334,17 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
 CUresult cuEventSynchronize(CUevent event) {
   DOUBLE_CALL(context, {
     return event->stream != nullptr ? run_until(event->stream, event->position) : CUDA_SUCCESS;
+  });
+}
+
+// Under the name that every driver has.
+#undef cuEventElapsedTime
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  DOUBLE_CALL(context, {
+    if (!start->time || !end->time) return CUDA_ERROR_INVALID_HANDLE;
+    if (!*start->time || !*end->time) return CUDA_ERROR_NOT_READY;
+    *milliseconds = Milliseconds(**end->time - **start->time).count();
+    return CUDA_SUCCESS;
   });
 }
 
