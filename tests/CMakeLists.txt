@@ -8,11 +8,11 @@ set(ARRAYPORT_TEST_ENVIRONMENT
   OCL_ICD_VENDORS=pocl.icd
   OMP_WAIT_POLICY=passive) # tests run side by side, where waiting threads must not spin
 
-set(CUDA_DOUBLE_DIR "${PROJECT_BINARY_DIR}/tests/cuda-double")
-set(ON_THE_CUDA_DOUBLE "LD_LIBRARY_PATH=${CUDA_DOUBLE_DIR}")
-# The test double is built from the toolkit's own mathematics, so headers are not enough for it.
+set(CUDA_MOCK_DIR "${PROJECT_BINARY_DIR}/tests/cuda-double")
+set(ON_THE_CUDA_MOCK "LD_LIBRARY_PATH=${CUDA_MOCK_DIR}")
+# The mock is built from the toolkit's own mathematics, so headers are not enough for it.
 if(ARRAYPORT_HAS_CUDA AND TARGET CUDA::nvrtc AND CUDAToolkit_VERSION_MAJOR GREATER_EQUAL 12)
-  set(ARRAYPORT_HAS_CUDA_DOUBLE ON)
+  set(ARRAYPORT_HAS_CUDA_MOCK ON)
 elseif(ARRAYPORT_HAS_CUDA)
   message(NOTICE "arrayport: the CUDA plugin's tests are off: they take a whole toolkit")
 endif()
@@ -61,7 +61,7 @@ endif()
 if(ARRAYPORT_HAS_OPENCL)
   add_subdirectory(plugins/opencl)
 endif()
-if(ARRAYPORT_HAS_CUDA_DOUBLE)
+if(ARRAYPORT_HAS_CUDA_MOCK)
   add_subdirectory(plugins/cuda)
   add_subdirectory(host/group)
 endif()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 BUILD = Path(os.environ["BUILD"])
 FAULTY = str(BUILD / "tests/faulty/faulty.json")
-CUDA_DOUBLE = BUILD / "tests/cuda-double"
+CUDA_MOCK = BUILD / "tests/cuda-double"
 
 
 def arrayport(*words: str, **variables: str) -> subprocess.CompletedProcess[str]:
@@ -117,7 +117,7 @@ class Devices(unittest.TestCase):
         self.assertEqual([device["id"] for device in devices if device["selected"]], ["cpu:0"])
         self.assertIn("* cpu:0", arrayport("devices", ARRAYPORT_PROVIDER="cpu").stdout)
 
-    @unittest.skipUnless(CUDA_DOUBLE.exists(), "the CUDA plugin is off")
+    @unittest.skipUnless(CUDA_MOCK.exists(), "the CUDA plugin is off")
     def test_says_why_cuda_cannot_start_and_takes_the_next(self) -> None:
         for variable, value, reason in [
             ("CUDA_DOUBLE_DEVICES", "0", "finds no GPU"),
@@ -125,13 +125,13 @@ class Devices(unittest.TestCase):
             ("CUDA_DOUBLE_FAIL", "cuInit 803", "kernel module"),
         ]:
             with self.subTest(reason):
-                result = arrayport("devices", LD_LIBRARY_PATH=str(CUDA_DOUBLE), **{variable: value})
+                result = arrayport("devices", LD_LIBRARY_PATH=str(CUDA_MOCK), **{variable: value})
                 self.assertRegex(result.stdout, f"cuda +unavailable: .*{reason}")
                 self.assertRegex(result.stdout, r"\* (cpu|opencl):")
 
-    @unittest.skipUnless(CUDA_DOUBLE.exists(), "the CUDA plugin is off")
+    @unittest.skipUnless(CUDA_MOCK.exists(), "the CUDA plugin is off")
     def test_prefers_a_gpu_unless_it_is_too_old(self) -> None:
-        path = str(CUDA_DOUBLE)
+        path = str(CUDA_MOCK)
         self.assertIn("* cuda:0", arrayport("devices", LD_LIBRARY_PATH=path).stdout)
         old = arrayport("check", "cuda", LD_LIBRARY_PATH=path, CUDA_DOUBLE_CAPABILITY="52")
         self.assertIn("compute capability 5.2", old.stderr)

@@ -51,7 +51,7 @@ const std::vector<Step> program{
     {"rank ten", [](Holdings& it) { return rank_ten(it.x); }},
     {"reduce", [](Holdings& it) { return sum(it.x * it.mirrored, Axes::all()); }, true},
     {"ordered reduce", [](Holdings& it) { return native_sum(flatten(cast(it.x, i8))); }, true},
-    {"wrong guess", [](Holdings& it) { return sqrt(it.pending) + 1; }},
+    {"misprediction", [](Holdings& it) { return sqrt(it.pending) + 1; }},
     {"narrowing", [](Holdings& it) { return cast(it.x, complex_f64) * 1; }},
     {"draw",
      [](Holdings& it) {

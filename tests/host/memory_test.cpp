@@ -82,7 +82,7 @@ const std::vector<Computation> computations{
      }},
     {"a broadcast", [](auto& a, auto& b) { return a * at(b, Slice{7}, All{}); }},
     {"draws", [](auto& a, auto&) { return a + normal(a.runtime(), f64, a.shape()); }},
-    {"a wrong guess", [](auto& a, auto&) { return sqrt(a); }},
+    {"a misprediction", [](auto& a, auto&) { return sqrt(a); }},
     {"a small table",
      [](auto& a, auto&) {
        return at(sample(a.runtime(), {60, 1}), abs(a) + 1);

@@ -26,17 +26,17 @@ TEST_F(Threads, ShareArraysThatArePendingGuessedOrSpilled) {
   evaluate(stored);
   for (int round = 0; round < 10; ++round) {
     const Array pending = stored * round;
-    const Array guessed = sqrt(-stored);
+    const Array speculative = sqrt(-stored);
     const Array narrowed = cast(stored, complex_f64) * 1;
     on_eight_threads([&](int k) {
       Array own = pending;
       put(own, constant(runtime, 1.0 * k), Slice{1});
-      EXPECT_EQ(guessed.part_type(), f64);
-      EXPECT_EQ(number_in(imag(guessed)), 2);
+      EXPECT_EQ(speculative.part_type(), f64);
+      EXPECT_EQ(number_in(imag(speculative)), 2);
       EXPECT_EQ(narrowed.type(), f64);
       EXPECT_EQ(number_in(sum(own)), 4095 * 4 * round + k);
       EXPECT_EQ(number_in(cumsum(pending, 0)), 4 * round);
-      EXPECT_EQ(describe(guessed).element_type, complex_f64);
+      EXPECT_EQ(describe(speculative).element_type, complex_f64);
       k % 2 == 0 ? runtime.wait() : runtime.reset();
       EXPECT_LE(runtime.statistics().peak_bytes, mebibyte / 2);
     });

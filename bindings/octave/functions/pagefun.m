@@ -63,8 +63,8 @@ function outputs = page_by_page(fun, inputs, pages, count)
     if ~size_equal(results{k, :})
       error('pagefun: output %d of %s differs in size between pages', k, func2str(fun));
     end
-    joined = cat(3, [], results{k, :});
-    outputs{k} = reshape(joined, [rows(joined), columns(joined), pages]);
+    stacked = cat(3, [], results{k, :});
+    outputs{k} = reshape(stacked, [rows(stacked), columns(stacked), pages]);
     if any(cellfun(@isgpuarray, inputs))
       outputs{k} = gpuArray(outputs{k});
     end

@@ -3,7 +3,7 @@ function B = spmdCat(varargin)
   % B = spmdCat(A, DIM)
   % B = spmdCat(A, DIM, DESTINATION)
   %
-  % Every rank's A, joined in order along dimension DIM, or else 2. With a
+  % Every rank's A, concatenated in order along dimension DIM, or else 2. With a
   % DESTINATION, the other ranks get [].
   %
   % See also: spmdPlus.

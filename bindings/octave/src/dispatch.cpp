@@ -115,7 +115,8 @@ class InterceptingMethod : public ClassMethod {
   Version users_version_;
 };
 
-// Once a bracket holds an object, as in [g; 0 0 1], Octave joins even its plain rows by a method.
+// Once a bracket holds an object, as in [g; 0 0 1], Octave concatenates even its plain rows by a
+// method.
 class RowJoiner final : public InterceptingMethod {
  public:
   explicit RowJoiner(const std::string& dispatch_class)

@@ -45,7 +45,7 @@ class AP_EXPORT Array {
   Array(std::shared_ptr<graph::Graph> graph, graph::Node* node);
 
   std::shared_ptr<graph::Graph> graph_;
-  mutable graph::Node* node_;  // moves on when a guessed type is corrected
+  mutable graph::Node* node_;  // is replaced when its type proves mispredicted
   Shape shape_;
 };
 
@@ -67,7 +67,7 @@ requires(!std::is_same_v<T, bool>) std::vector<T> download(const Array& x) {
 // Computes `x` now, without waiting for the device.
 AP_EXPORT void evaluate(const Array& x);
 
-// Computes nothing, so the element type of an array whose residency is unknown may be a guess.
+// Computes nothing, so the element type of an array whose residency is unknown may be speculative.
 AP_EXPORT Representation describe(const Array& x);
 
 // The kernels that computing `x` would run, as text. Computes nothing.

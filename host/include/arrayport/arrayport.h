@@ -71,7 +71,7 @@ enum { AP_RESIDENCY_HOST, AP_RESIDENCY_DEVICE, AP_RESIDENCY_MIRRORED, AP_RESIDEN
 
 typedef struct ap_representation {
   uint32_t struct_size; /* set by the caller */
-  int32_t element_type; /* whether it is complex is a guess until ap_type_of has been asked */
+  int32_t element_type; /* whether it is complex is speculative until ap_type_of is asked */
   int32_t storage;
   int32_t layout;
   int32_t residency;

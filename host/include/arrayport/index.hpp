@@ -53,7 +53,7 @@ AP_EXPORT std::vector<Array> axis_subscripts(std::span<const Extent> extents, co
 // Each element moved shifts[k] places along axis k, and round at the end.
 AP_EXPORT Array circshift(const Array& x, std::span<const std::int64_t> shifts);
 
-// The arrays joined along `axis`. As in Octave's brackets, 0x0 arrays are passed over.
+// The arrays concatenated along `axis`. As in Octave's brackets, 0x0 arrays are passed over.
 AP_EXPORT Array concatenate(std::span<const Array> arrays, Axis axis);
 
 }  // namespace arrayport

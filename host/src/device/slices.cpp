@@ -21,7 +21,7 @@ constexpr std::uint64_t least_slice_bytes = std::uint64_t{16} << 10;
 // Points times instructions: a second or so on a few processor cores.
 constexpr std::uint64_t most_steps = std::uint64_t{1} << 33;
 
-// A map is bounded by the array that it writes, but a reduction can walk a broadcast for hours.
+// A map is bounded by the array that it writes, but a reduction can read a broadcast for hours.
 bool is_too_long(const Launch& work, std::span<const Extent> extents) {
   return work.reduced_rank > 0 &&
          sdk::element_count(extents) >

@@ -121,18 +121,18 @@ Node* record_guard(Graph& graph, Node& value, Node& failure) {
 Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
                     ReducedExtents extents) {
   const auto inner = static_cast<std::int64_t>(extents.inner);
-  Strided walk{{extents.reduced}, {0, {inner}}};
+  Strided terms{{extents.reduced}, {0, {inner}}};
   // Not by add_axis, which could merge a kept axis into the reduced one.
   for (const auto& [extent, stride] :
        {std::pair{extents.inner, std::int64_t{1}},
         std::pair{extents.outer, inner * static_cast<std::int64_t>(extents.reduced)}}) {
     if (extent == 1) continue;
-    walk.extents.push_back(extent);
-    walk.access.strides.push_back(stride);
+    terms.extents.push_back(extent);
+    terms.access.strides.push_back(stride);
   }
   auto node = start(graph, Kind::reduce, input.type, shape, std::array{&input});
   node->opcode = static_cast<std::uint16_t>(opcode);
-  node->map = std::make_unique<const Strided>(std::move(walk));
+  node->map = std::make_unique<const Strided>(std::move(terms));
   return finish(graph, std::move(node));
 }
 

@@ -1,4 +1,4 @@
-// Makes nodes. Types and shapes are already settled here, and nothing is computed.
+// Makes nodes. Types and shapes are already decided, and nothing is computed.
 // The caller holds each result before it does anything else with the graph.
 #pragma once
 

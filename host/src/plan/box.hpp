@@ -14,8 +14,8 @@ namespace arrayport::plan {
 
 using AccessId = std::uint32_t;
 
-// The index space of one launch, and each way in which that launch walks an array. They are kept
-// together because splitting or narrowing an axis changes all of them.
+// The index space of one launch, and each way in which that launch steps through an array. They are
+// kept together because splitting or narrowing an axis changes all of them.
 //
 // An access may be *partial*: it means something only in a window of the box, such as the points on
 // one side of a concatenation. Elsewhere its positions may lie outside the array.

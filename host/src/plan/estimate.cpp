@@ -22,6 +22,17 @@ std::optional<Lines> short_broadcast_axis(const Strided& map) {
   return Lines{inner, length, map.count() / length / inner};
 }
 
+// For each value, how many of its elements all its views show, with each counted as often as it is
+// shown. A broadcast counts once, and the slices of an unrolled reduction do not count.
+std::vector<Extent> elements_viewed(const Tape& tape) {
+  std::vector<Extent> viewed(tape.values.size());
+  for (const Value& view : tape.values) {
+    if (view.kind != Kind::view || view.slot != view.origin) continue;
+    viewed[view.input[0]] += std::min(view.count, tape[view.input[0]].count);
+  }
+  return viewed;
+}
+
 void add_input(Estimate& total, const Value& value, const Value& input, const Estimate& part) {
   // An input that is broadcast is computed once for each element of its own.
   const double share =
@@ -29,6 +40,7 @@ void add_input(Estimate& total, const Value& value, const Value& input, const Es
   total.operations = std::min(total.operations + share * part.operations, ceiling);
   total.loads = std::min(total.loads + share * part.loads, ceiling);
   total.bytes = std::min(total.bytes + share * part.bytes, ceiling);
+  total.seams = std::min(total.seams + part.seams, ceiling);
   total.has_unrolled_input |= part.has_unrolled_input;
   const bool keeps_places = value.kind == Kind::apply || value.kind == Kind::guard;
   if (keeps_places && input.count == value.count && !total.short_axis) {
@@ -56,6 +68,7 @@ double operations_of(const Tape& tape, const Value& value) {
 std::vector<Estimate> estimate(const Tape& tape) {
   std::vector<Estimate> estimates;
   estimates.reserve(tape.values.size());
+  const std::vector<Extent> viewed = elements_viewed(tape);
   for (const Value& value : tape.values) {
     const auto size = static_cast<double>(size_of(value.type));
     if (is_always_in_memory(value)) {
@@ -64,10 +77,16 @@ std::vector<Estimate> estimate(const Tape& tape) {
     }
     Estimate total{operations_of(tape, value)};
     total.has_unrolled_input = value.is_unrolled;
+    total.seams = value.kind == Kind::concatenate ? 1 : 0;
     const auto inputs = value.inputs();
     for (auto input = inputs.begin(); input != inputs.end(); ++input) {
       if (value.kind == Kind::gather && input == inputs.begin()) {
         total.bytes = size;
+      } else if (viewed[*input] > tape[*input].count * 3 / 2 && estimates[*input].operations > 0) {
+        // One operation, so that it is still known to be pending work.
+        add_input(total, value, tape[*input],
+                  {1, 1, static_cast<double>(size_of(tape[*input].type)), 0,
+                   estimates[*input].has_unrolled_input});
       } else if (value.kind == Kind::concatenate ||
                  std::find(inputs.begin(), input, *input) == input) {
         add_input(total, value, tape[*input], estimates[*input]);

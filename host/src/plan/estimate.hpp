@@ -21,15 +21,20 @@ struct Lines {
   bool operator==(const Lines&) const = default;
 };
 
-// For one element, counted down to the arrays that are in memory by then.
+// For one element, counted down to the values that are likely to be in memory by then: those that
+// always are, and those that are read through several views, as under a stencil.
 struct Estimate {
   double operations = 0;  // in additions
   double loads = 0;
   double bytes = 0;
+  double seams = 0;  // the concatenations on the way
   bool has_unrolled_input = false;
   // The short axis along which it reads an unrolled reduction back, as in x ./ sum(x, 2).
   std::optional<Lines> short_axis{};
 };
+
+// Of choosing, at each point, between two sides of a concatenation that are both in memory.
+inline constexpr double choice_operations = 3 + 2 * (gather_operations + 1);
 
 // Reductions and calls need launches of their own, so what reads them always loads them.
 inline bool is_always_in_memory(const Value& value) {

@@ -87,7 +87,7 @@ bool Fusion::fuse(ValueId id, KernelId kernel) {
   if (value.kind != Kind::concatenate) return compute_all(value, uses_of(id, kernel));
   // Storing it instead would take a launch for each side, and a trip through memory.
   double cuts_left = 2 + target_.costs.launches_for_round_trip(value.bytes());
-  // A cut adds uses, and may settle others, so each round makes only one.
+  // A cut adds uses, and may spare others a cut, so each round makes only one.
   for (;; --cuts_left) {
     const std::vector<UseRef> uses = uses_of(id, kernel);
     std::vector<UseRef> to_cut;

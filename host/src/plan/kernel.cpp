@@ -12,22 +12,22 @@ bool Size::fits(const Target& target) const {
 }
 
 Space Space::unrolled_along(const Lines& lines) {
-  Space space{.walk = {}, .copies = lines.length};
+  Space space{.order = {}, .copies = lines.length};
   space.copy_stride = static_cast<std::int64_t>(lines.inner);
-  space.walk.add_axis(lines.inner, 1);
-  space.walk.add_axis(lines.outer, static_cast<std::int64_t>(lines.inner * lines.length));
+  space.order.add_axis(lines.inner, 1);
+  space.order.add_axis(lines.outer, static_cast<std::int64_t>(lines.inner * lines.length));
   return space;
 }
 
 Kernel::Kernel(Space given, const std::optional<Access>& results) : space(std::move(given)) {
-  Box box(space.walk.extents, space.reduced_rank);
+  Box box(space.order.extents, space.reduced_rank);
   std::vector<AccessId> whole;
-  for (Access access = space.walk.access; whole.size() < space.copies;) {
+  for (Access access = space.order.access; whole.size() < space.copies;) {
     whole.push_back(box.add(access));
     access.offset += space.copy_stride;
   }
   const AccessId written =
-      box.add(results.value_or(in_order(space.walk.extents, space.reduced_rank)));
+      box.add(results.value_or(in_order(space.order.extents, space.reduced_rank)));
   pieces.push_back({std::move(box), std::move(whole), written});
   pieces.back().size.operands = 1;  // for a flag
 }

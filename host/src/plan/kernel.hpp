@@ -61,7 +61,7 @@ struct Piece {
 
 // The points that a kernel visits.
 struct Space {
-  Strided walk;  // the element of a whole value at each point
+  Strided order;  // the element of a whole value at each point
   std::size_t reduced_rank = 0;
   // An unrolled space leaves out a short axis, and each point takes all the elements along it.
   Extent copies = 1;

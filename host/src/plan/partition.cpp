@@ -85,8 +85,15 @@ class Partitioner {
   }
 
   double time_of(const Estimate& how, Extent points) const {
-    return target_.costs.arithmetic(how.operations + how.loads * access_operations, points) +
+    return time_to_compute(how, points) +
            target_.costs.traffic(how.bytes * static_cast<double>(points));
+  }
+
+  // Each seam takes a choice or one more piece.
+  double time_to_compute(const Estimate& how, Extent points) const {
+    const Costs& costs = target_.costs;
+    return costs.arithmetic(how.operations + how.loads * access_operations, points) +
+           how.seams * std::min(costs.arithmetic(choice_operations, points), costs.launch);
   }
 
   // One kernel reads memory once, however many uses it has: the others find it in a cache.
@@ -97,9 +104,7 @@ class Partitioner {
       const Extent points = fusion_.piece_of(*use).box.points();
       // The pieces of a kernel mostly share one program.
       const std::size_t pieces = fusion_[use->kernel].pieces.size();
-      time += target_.costs.arithmetic(how.operations + how.loads * access_operations,
-                                       points * pieces) /
-              static_cast<double>(pieces);
+      time += time_to_compute(how, points * pieces) / static_cast<double>(pieces);
       points_in_kernel = std::min(count, points_in_kernel + points);
       if (use + 1 != uses.end() && use[1].kernel == use->kernel) continue;
       time += target_.costs.traffic(how.bytes *
@@ -165,7 +170,7 @@ class Partitioner {
       return kernel.pieces.front().box.is_tiled_by(accesses, tape_[id].count);
     }
     const std::vector<AccessId>& whole = kernel.pieces.front().whole;
-    return kernel.space.walk.count() * whole.size() == tape_[id].count &&
+    return kernel.space.order.count() * whole.size() == tape_[id].count &&
            accesses.size() == kernel.pieces.size() * whole.size() &&
            std::ranges::all_of(accesses,
                                [&](AccessId access) { return std::ranges::count(whole, access); });

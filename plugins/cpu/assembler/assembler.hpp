@@ -9,7 +9,7 @@
 namespace arrayport::cpu {
 
 struct MachineCode {
-  std::vector<Kernel> kernels;
+  std::vector<StepFunction> kernels;
   std::shared_ptr<const void> memory;  // in which they lie
 };
 

@@ -6,25 +6,25 @@
 namespace arrayport::cpu {
 namespace {
 
-using Value = Operation::Value;
+using Value = VectorOp::Value;
 
 constexpr std::size_t min_vectors = 2;
 constexpr std::size_t max_vectors = 8;
 constexpr std::size_t max_trip_length = 512;  // so that the loop stays decoded
 constexpr std::uint32_t nowhere = UINT32_MAX;
 
-bool is_shared(const Operation& operation) {
-  return operation.code == Operation::Code::constant ||
-         operation.code == Operation::Code::load_uniform;
+bool is_shared(const VectorOp& operation) {
+  return operation.code == VectorOp::Code::constant ||
+         operation.code == VectorOp::Code::load_uniform;
 }
 
-std::vector<Operation> interleaved(std::span<const Operation> operations, int vectors) {
-  std::vector<Operation> result;
+std::vector<VectorOp> interleaved(std::span<const VectorOp> operations, int vectors) {
+  std::vector<VectorOp> result;
   std::vector<Value> first_copy;
-  for (const Operation& operation : operations) {
+  for (const VectorOp& operation : operations) {
     first_copy.push_back(static_cast<Value>(result.size()));
     for (int vector = 0; vector < (is_shared(operation) ? 1 : vectors); ++vector) {
-      Operation& copy = result.emplace_back(operation);
+      VectorOp& copy = result.emplace_back(operation);
       copy.vector = static_cast<std::uint8_t>(vector);
       for (Value& value : copy.arguments()) {
         value = first_copy[value] + (is_shared(operations[value]) ? 0 : vector);
@@ -35,7 +35,7 @@ std::vector<Operation> interleaved(std::span<const Operation> operations, int ve
 }
 
 // For each value, the places that read it, from the last to the first.
-std::vector<std::vector<Value>> find_readers(std::span<const Operation> operations) {
+std::vector<std::vector<Value>> find_readers(std::span<const VectorOp> operations) {
   std::vector<std::vector<Value>> readers(operations.size());
   for (auto at = static_cast<Value>(operations.size()); at-- > 0;) {
     for (const Value value : operations[at].arguments()) readers[value].push_back(at);
@@ -46,13 +46,13 @@ std::vector<std::vector<Value>> find_readers(std::span<const Operation> operatio
 // When the registers run out, the value that is needed latest goes to the stack.
 class RegisterAllocator {
  public:
-  RegisterAllocator(std::span<const Operation> operations, int registers)
+  RegisterAllocator(std::span<const VectorOp> operations, int registers)
       : readers_(find_readers(operations)),
         slots_(operations.size(), nowhere),
         holders_(registers, nowhere) {}
 
-  void place(Operation operation, Value value) {
-    const Operation original = operation;
+  void place(VectorOp operation, Value value) {
+    const VectorOp original = operation;
     for (Value& argument : operation.arguments()) argument = fetch(argument);
     for (const Value argument : original.arguments()) {
       readers_[argument].pop_back();
@@ -71,7 +71,7 @@ class RegisterAllocator {
   std::uint32_t fetch(Value value) {
     if (const std::uint32_t known = register_of(value); known < holders_.size()) return known;
     const std::uint32_t chosen = take(value);
-    trip_.instructions.push_back({{Operation::Code::reload, 0, 0, {}, slots_[value]}, chosen});
+    trip_.instructions.push_back({{VectorOp::Code::reload, 0, 0, {}, slots_[value]}, chosen});
     return chosen;
   }
 
@@ -85,7 +85,7 @@ class RegisterAllocator {
     const auto chosen = static_cast<std::uint32_t>(holder - holders_.begin());
     if (*holder != nowhere && slots_[*holder] == nowhere) {
       slots_[*holder] = trip_.stack_slots++;
-      trip_.instructions.push_back({{Operation::Code::spill, 1, 0, {chosen}, slots_[*holder]}, 0});
+      trip_.instructions.push_back({{VectorOp::Code::spill, 1, 0, {chosen}, slots_[*holder]}, 0});
     }
     *holder = value;
     return chosen;
@@ -99,7 +99,7 @@ class RegisterAllocator {
 
 }  // namespace
 
-int vectors_per_trip(std::span<const Operation> operations, int registers) {
+int vectors_per_trip(std::span<const VectorOp> operations, int registers) {
   const std::vector<std::vector<Value>> readers = find_readers(operations);
   std::vector<std::size_t> deaths(operations.size());
   std::size_t live = 0;
@@ -114,8 +114,8 @@ int vectors_per_trip(std::span<const Operation> operations, int registers) {
   return static_cast<int>(std::bit_floor(std::clamp(fitting, min_vectors, max_vectors)));
 }
 
-Trip allocate_registers(std::span<const Operation> operations, int vectors, int registers) {
-  const std::vector<Operation> unrolled = interleaved(operations, vectors);
+Trip allocate_registers(std::span<const VectorOp> operations, int vectors, int registers) {
+  const std::vector<VectorOp> unrolled = interleaved(operations, vectors);
   RegisterAllocator allocator(unrolled, registers);
   for (Value at = 0; at < unrolled.size(); ++at) allocator.place(unrolled[at], at);
   return std::move(allocator).finish();

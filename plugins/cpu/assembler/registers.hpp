@@ -10,7 +10,7 @@ namespace arrayport::cpu {
 
 // An operation whose arguments are registers. Its result may be in one of them.
 struct Instruction {
-  Operation operation;
+  VectorOp operation;
   std::uint32_t result;
 };
 
@@ -22,9 +22,9 @@ struct Trip {
 
 // How many vectors a trip should take, a power of two: enough to hide the latency of a chain, if
 // the registers hold them.
-int vectors_per_trip(std::span<const Operation> operations, int registers);
+int vectors_per_trip(std::span<const VectorOp> operations, int registers);
 
 // Interleaves the work on `vectors` vectors, and gives each value a register.
-Trip allocate_registers(std::span<const Operation> operations, int vectors, int registers);
+Trip allocate_registers(std::span<const VectorOp> operations, int vectors, int registers);
 
 }  // namespace arrayport::cpu

@@ -7,7 +7,7 @@
 namespace arrayport::cpu {
 namespace {
 
-using Code = Operation::Code;
+using Code = VectorOp::Code;
 
 constexpr double infinite = std::numeric_limits<double>::infinity();
 
@@ -55,7 +55,7 @@ Translation::Values Translation::translate(const Form& form, const Values& in) {
 }
 
 std::optional<Translation::Value> Translation::of_reals(const Form& form, Value a, Value b) {
-  using enum Operation::Comparison;
+  using enum VectorOp::Comparison;
   const auto unless_b_is_nan = [&](Value keeps_a) {
     return select(compare(unordered, b, b), a, select(keeps_a, a, b));
   };
@@ -67,9 +67,9 @@ std::optional<Translation::Value> Translation::of_reals(const Form& form, Value 
     case AP_OP_sqrt: return emit(Code::sqrt, {a});
     case AP_OP_negate: return emit(Code::bit_xor, {a, constant(-0.0)});
     case AP_OP_abs: return magnitude(a);
-    case AP_OP_floor: return emit(Code::round, {a}, Operation::down);
-    case AP_OP_ceil: return emit(Code::round, {a}, Operation::up);
-    case AP_OP_fix: return emit(Code::round, {a}, Operation::toward_zero);
+    case AP_OP_floor: return emit(Code::round, {a}, VectorOp::down);
+    case AP_OP_ceil: return emit(Code::round, {a}, VectorOp::up);
+    case AP_OP_fix: return emit(Code::round, {a}, VectorOp::toward_zero);
     case AP_OP_minimum: return unless_b_is_nan(compare(less_equal, a, b));
     case AP_OP_maximum: return unless_b_is_nan(compare(less_equal, b, a));
     case AP_OP_equal: return compare(equal, a, b);
@@ -90,7 +90,7 @@ std::optional<Translation::Value> Translation::of_logicals(const Form& form, Val
     case AP_OP_bit_or: return emit(Code::bit_or, {a, b});
     case AP_OP_bit_xor: return emit(Code::bit_xor, {a, b});
     case AP_OP_less: return emit(Code::and_not, {a, b});
-    case AP_OP_logical_not: return compare(Operation::equal, a, constant(0));  // ones are a NaN
+    case AP_OP_logical_not: return compare(VectorOp::equal, a, constant(0));  // ones are a NaN
     case AP_OP_CAST: return select(a, constant(1), constant(0));
     default: return std::nullopt;
   }
@@ -98,7 +98,7 @@ std::optional<Translation::Value> Translation::of_logicals(const Form& form, Val
 
 // As in kernels/simd/shortcuts.hpp.
 Translation::Values Translation::complex_square(Value a, Value b) {
-  using enum Operation::Comparison;
+  using enum VectorOp::Comparison;
   const Value first = emit(Code::multiply, {a, a});
   const Value second = emit(Code::multiply, {b, b});
   const Value difference = emit(Code::subtract, {first, second});
@@ -120,7 +120,7 @@ Translation::Value Translation::read(PlaneId plane) {
 // An operation that is already there is not repeated.
 Translation::Value Translation::emit(Code code, std::initializer_list<Value> args,
                                      std::uint64_t detail) {
-  Operation operation{code, static_cast<std::uint8_t>(args.size()), 0, {}, detail};
+  VectorOp operation{code, static_cast<std::uint8_t>(args.size()), 0, {}, detail};
   std::copy(args.begin(), args.end(), operation.args.begin());
   const auto place = static_cast<Value>(
       std::find(operations_.begin(), operations_.end(), operation) - operations_.begin());
@@ -132,12 +132,12 @@ Translation::Value Translation::constant(double value) {
   return emit(Code::constant, {}, std::bit_cast<std::uint64_t>(value));
 }
 
-Translation::Value Translation::compare(Operation::Comparison how, Value a, Value b) {
+Translation::Value Translation::compare(VectorOp::Comparison how, Value a, Value b) {
   return emit(Code::compare, {a, b}, how);
 }
 
 Translation::Value Translation::select(Value condition, Value a, Value b) {
-  const Operation test = operations_[condition];
+  const VectorOp test = operations_[condition];
   if (test.code != Code::compare) return emit(Code::blend, {condition, a, b});
   return emit(Code::choose, {test.args[0], test.args[1], a, b}, test.detail);
 }
@@ -170,7 +170,7 @@ std::optional<VectorCode> Translation::finish(
   for (Value at = 0; at < operations_.size(); ++at) {
     if (!used[at]) continue;
     moved[at] = static_cast<Value>(code.operations.size());
-    Operation& operation = code.operations.emplace_back(operations_[at]);
+    VectorOp& operation = code.operations.emplace_back(operations_[at]);
     for (Value& value : operation.arguments()) value = moved[value];
     if (operation.arity == 0 && operation.code != Code::constant) {
       code.inputs.push_back(static_cast<PlaneId>(operation.detail));

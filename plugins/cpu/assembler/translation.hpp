@@ -24,7 +24,7 @@ class Translation {
   std::optional<VectorCode> finish(const std::function<bool(PlaneId)>& is_read_later) const;
 
  private:
-  using Value = Operation::Value;
+  using Value = VectorOp::Value;
   using Values = std::vector<Value>;
 
   Values translate(const Form& form, const Values& in);
@@ -33,15 +33,15 @@ class Translation {
   Values complex_square(Value a, Value b);
 
   Value read(PlaneId plane);
-  Value emit(Operation::Code code, std::initializer_list<Value> args, std::uint64_t detail = 0);
+  Value emit(VectorOp::Code code, std::initializer_list<Value> args, std::uint64_t detail = 0);
   Value constant(double value);
-  Value compare(Operation::Comparison how, Value a, Value b);
+  Value compare(VectorOp::Comparison how, Value a, Value b);
   Value select(Value condition, Value a, Value b);
   Value magnitude(Value a);
 
   const std::vector<PlaneInfo>* planes_;
   std::int64_t lane_bytes_ = 0;
-  std::vector<Operation> operations_;  // a load's `detail` is still its plane
+  std::vector<VectorOp> operations_;  // a load's `detail` is still its plane
   std::map<PlaneId, Value> written_;
 };
 

@@ -12,7 +12,7 @@
 namespace arrayport::cpu {
 
 // A logical value is a mask: a lane of all ones or all zeros.
-struct Operation {
+struct VectorOp {
   using Value = std::uint32_t;  // the place of the operation that gives it
 
   enum class Code : std::uint8_t {
@@ -59,12 +59,12 @@ struct Operation {
   std::span<const Value> arguments() const { return {args.data(), arity}; }
   bool is_store() const { return code == Code::store || code == Code::store_logical; }
 
-  friend bool operator==(const Operation&, const Operation&) = default;
+  friend bool operator==(const VectorOp&, const VectorOp&) = default;
 };
 
 struct VectorCode {
   std::int64_t lane_bytes = 0;
-  std::vector<Operation> operations;
+  std::vector<VectorOp> operations;
   std::vector<PlaneId> inputs;
   std::vector<PlaneId> outputs;  // they share no memory with the inputs, except for a variable's
 };

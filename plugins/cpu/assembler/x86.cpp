@@ -52,7 +52,7 @@ class X86Writer : public Xbyak::CodeGenerator {
   }
 
  private:
-  using Code = Operation::Code;
+  using Code = VectorOp::Code;
   using Register = Xbyak::Ymm;  // or a Zmm
 
   bool is_wide() const { return vector_bytes_ == 64; }
@@ -85,7 +85,7 @@ class X86Writer : public Xbyak::CodeGenerator {
     jl(top, T_NEAR);
   }
 
-  void write(const Operation& operation, const Register& to) {
+  void write(const VectorOp& operation, const Register& to) {
     const Register a = vector(operation.args[0]);
     const Register b = vector(operation.args[1]);
     const Register c = vector(operation.args[2]);
@@ -167,7 +167,7 @@ class X86Writer : public Xbyak::CodeGenerator {
 
   // An operation's vectors come one after another, so each builds on the address before it. An
   // input whose stride is 0 has one block that stands for all.
-  Xbyak::Address address(const Operation& operation, std::int64_t lane_bytes) {
+  Xbyak::Address address(const VectorOp& operation, std::int64_t lane_bytes) {
     const PlaneId plane = (operation.is_store() ? code_->outputs : code_->inputs)[operation.detail];
     const Xbyak::RegExp entry = planes_ + plane * sizeof(Plane);
     const std::int64_t lane = operation.vector * width();
@@ -220,7 +220,8 @@ MachineCode assemble(std::span<const VectorCode> pieces, int vector_bytes) try {
   writer->finish();
   MachineCode code{{}, writer};
   for (const std::size_t start : starts) {
-    code.kernels.push_back(reinterpret_cast<Kernel>(writer->getCode<std::uint8_t*>() + start));
+    code.kernels.push_back(
+        reinterpret_cast<StepFunction>(writer->getCode<std::uint8_t*>() + start));
   }
   return code;
 } catch (const Xbyak::Error& error) {

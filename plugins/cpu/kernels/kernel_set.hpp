@@ -37,8 +37,8 @@ struct Pair {
 // The vector kernels of one instruction set. They cover every step that moves data, and the common
 // computations. A search that finds nothing gives null.
 struct KernelSet {
-  Kernel (*find)(const Form&);
-  Kernel (*find_pair)(const Pair&);
+  StepFunction (*find)(const Form&);
+  StepFunction (*find_pair)(const Pair&);
   void (*finish_streaming)();  // orders this thread's streamed stores before its later ones
   int vector_bytes;
 };
@@ -54,7 +54,7 @@ AP_DECLARE_LEVEL(avx512)
 #undef AP_DECLARE_LEVEL
 
 // Any cast, elementwise operation or fold, one lane at a time.
-Kernel find_scalar_kernel(const Form& form);
+StepFunction find_scalar_kernel(const Form& form);
 
 // The reference's function, for the lanes that a vector kernel leaves to it.
 double scalar_erfcinv(double a);

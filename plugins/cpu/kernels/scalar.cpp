@@ -77,10 +77,10 @@ void fold(const Step& step, const Tile& tile) {
 }
 
 template <sdk::Elementwise Operation, class A, class B>
-constexpr Kernel binary_row = binary<reference::apply<Operation, A, B>, A, B>;
+constexpr StepFunction binary_row = binary<reference::apply<Operation, A, B>, A, B>;
 
 template <sdk::Elementwise Operation, class T>
-Kernel find_row(const Form& form) {
+StepFunction find_row(const Form& form) {
   constexpr sdk::ElementwiseInfo row = sdk::info(Operation);
   if constexpr (row.accepts_wide(element_type_of<T>, ElementType::f64)) {
     if (form.a == ElementType::f64) return binary_row<Operation, double, T>;
@@ -95,9 +95,9 @@ Kernel find_row(const Form& form) {
   }
 }
 
-Kernel find_cast(const Form& form) {
-  return with_element<Kernel>(form.a, [&]<class From>(From) {
-    return with_element<Kernel>(form.result, []<class To>(To) -> Kernel {
+StepFunction find_cast(const Form& form) {
+  return with_element<StepFunction>(form.a, [&]<class From>(From) {
+    return with_element<StepFunction>(form.result, []<class To>(To) -> StepFunction {
       if constexpr (!Complex<To> && !Complex<From>) return unary<reference::cast<To, From>, From>;
       return nullptr;  // complex values are cast part by part
     });
@@ -106,14 +106,14 @@ Kernel find_cast(const Form& form) {
 
 }  // namespace
 
-Kernel find_scalar_kernel(const Form& form) {
+StepFunction find_scalar_kernel(const Form& form) {
   if (form.opcode == AP_OP_CAST) return find_cast(form);
   if (sdk::is_fold(form.opcode)) {
-    return with_fold<Kernel>(form.opcode, form.result, []<class F>(F) { return fold<F>; });
+    return with_fold<StepFunction>(form.opcode, form.result, []<class F>(F) { return fold<F>; });
   }
-  return with_row<Kernel>(form.opcode, [&]<class R>(R) {
-    return with_element<Kernel>(form.a == form.b ? form.a : form.result,
-                                [&]<class T>(T) { return find_row<R::value, T>(form); });
+  return with_row<StepFunction>(form.opcode, [&]<class R>(R) {
+    return with_element<StepFunction>(form.a == form.b ? form.a : form.result,
+                                      [&]<class T>(T) { return find_row<R::value, T>(form); });
   });
 }
 

@@ -58,12 +58,12 @@ struct Tile {
 };
 
 // An output may share memory with an input of its size, so a kernel reads a lane before writing it.
-using Kernel = void (*)(const Step&, const Tile&);
+using StepFunction = void (*)(const Step&, const Tile&);
 
 using PlaneId = std::uint32_t;
 
 struct Step {
-  Kernel kernel;  // null for a jump, which is taken if plane in[0] is false in every lane
+  StepFunction kernel;  // null for a jump, which is taken if plane in[0] is false in every lane
   // The outputs of a load or an aim lie in the operand's memory if they can, or else in its inputs.
   std::array<PlaneId, 4> in;
   std::array<PlaneId, 2> out;

@@ -35,7 +35,7 @@ bool suit_squares(std::span<const LengthBound> bounds, const ap_scalar* scalars)
   });
 }
 
-Kernel find_square_of_bound(ElementType type, bool greatest) {
+StepFunction find_square_of_bound(ElementType type, bool greatest) {
   if (type == ElementType::f32) {
     return greatest ? square_of_bound<float, true> : square_of_bound<float, false>;
   }

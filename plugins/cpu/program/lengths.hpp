@@ -24,6 +24,6 @@ struct LengthBound {
 bool suit_squares(std::span<const LengthBound> bounds, const ap_scalar* scalars);
 
 // From a uniform bound, the greatest or else the least number whose rounded root it is.
-Kernel find_square_of_bound(ElementType type, bool greatest);
+StepFunction find_square_of_bound(ElementType type, bool greatest);
 
 }  // namespace arrayport::cpu

@@ -98,7 +98,7 @@ class Lowering {
     std::copy(in.begin(), in.end(), node.step.in.begin());
     std::copy(out.begin(), out.end(), node.step.out.begin());
     if (kind != Kind::label && kind != Kind::jump) {
-      const Kernel vector = kernels_.find(form);
+      const StepFunction vector = kernels_.find(form);
       node.step.kernel = vector != nullptr ? vector : find_scalar_kernel(form);
       node.cost = cost_of(form, vector != nullptr);
     }

@@ -54,7 +54,7 @@ void take_shortcuts(Listing& listing, const KernelSet& kernels) {
     if (node.kind != Kind::pure) continue;
     Form form = node.form;
     form.pattern = pattern_of(node, uniform);
-    if (const Kernel kernel = form.pattern == Pattern::none ? nullptr : kernels.find(form)) {
+    if (const StepFunction kernel = form.pattern == Pattern::none ? nullptr : kernels.find(form)) {
       node.step.kernel = kernel;
       node.form = form;
     }
@@ -72,7 +72,7 @@ bool absorb(const Node& first, Node& second, std::size_t side, const KernelSet& 
   const Pair::Place place = second.step.in[0] == second.step.in[1] ? both
                             : side == 0                            ? left
                                                                    : right;
-  const Kernel kernel =
+  const StepFunction kernel =
       kernels.find_pair({first.form.opcode, second.form.opcode, place, second.form.a});
   if (kernel == nullptr) return false;
   second.step.kernel = kernel;

@@ -50,8 +50,8 @@ void Kit::record(const std::string& name, const Error& error) {
 Report check(const ap_provider& provider, const Settings& settings) {
   Kit kit{settings, Device(provider, settings), {}};
   for (const auto group :
-       {check_rules, check_elementwise, check_landmarks, check_layouts, check_structure, check_webs,
-        check_folds, check_primitives, check_routines}) {
+       {check_rules, check_elementwise, check_landmarks, check_layouts, check_structure,
+        check_random_programs, check_folds, check_primitives, check_routines}) {
     group(kit);
   }
   return std::move(kit.report);

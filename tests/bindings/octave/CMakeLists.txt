@@ -12,7 +12,7 @@ function(arrayport_add_octave_test provider call)
     set(level FULL)
   endif()
   if(provider MATCHES "^cuda")
-    list(APPEND arg_ENVIRONMENT ${ON_THE_CUDA_DOUBLE})
+    list(APPEND arg_ENVIRONMENT ${ON_THE_CUDA_MOCK})
   endif()
   arrayport_add_test(${name} ${level}
     COMMAND ${evaluate} "${call}"
@@ -24,7 +24,7 @@ set(for_matlab_programs check_no_fallbacks test_matlab_forms test_streams test_s
 foreach(call IN LISTS sweeps for_matlab_programs
              ITEMS check_examples check_exceptions check_function_table check_known_faults
                    check_random_functions check_random_programs check_subtle_answers replay_octave_tests
-                   test_algebra test_arrayfun test_devices test_evaluation test_joins test_pages
+                   test_algebra test_arrayfun test_devices test_evaluation test_concatenation test_pages
                    test_patterns test_profile test_programs test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
@@ -40,7 +40,7 @@ foreach(simd portable sse4 avx2)
   set_property(TEST octave_cpu_${simd} PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
 endforeach()
 set(quirky "ARRAYPORT_PLUGIN_PATH=${PROJECT_BINARY_DIR}/tests/quirky")
-foreach(call check_random_costs test_joins test_patterns)
+foreach(call check_random_costs test_concatenation test_patterns)
   arrayport_add_octave_test(quirky ${call} ENVIRONMENT ${quirky})
 endforeach()
 arrayport_add_octave_test(quirky "check_random_costs(60)" FULL ENVIRONMENT ${quirky})
@@ -61,7 +61,7 @@ if(ARRAYPORT_HAS_OPENCL)
   endforeach()
   arrayport_add_octave_test(opencl replay_octave_tests SHARE 50 FULL)
   foreach(call IN LISTS for_matlab_programs
-               ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_joins test_patterns)
+               ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_concatenation test_patterns)
     arrayport_add_octave_test(opencl ${call} FULL)
   endforeach()
   arrayport_add_octave_test(opencl "check_workloads library" FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
@@ -70,12 +70,12 @@ if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_octave_test(opencl:0,1,2 test_large_routines FULL
     ENVIRONMENT "${three}" ARRAYPORT_MEMORY_LIMIT=2MiB)
 endif()
-if(ARRAYPORT_HAS_CUDA_DOUBLE)
+if(ARRAYPORT_HAS_CUDA_MOCK)
   foreach(call IN LISTS sweeps)
     arrayport_add_octave_test(cuda ${call} SHARE 300)
   endforeach()
   arrayport_add_octave_test(cuda replay_octave_tests SHARE 50 FULL)
-  foreach(call check_known_faults check_subtle_answers test_arrayfun test_joins test_patterns test_profile)
+  foreach(call check_known_faults check_subtle_answers test_arrayfun test_concatenation test_patterns test_profile)
     arrayport_add_octave_test(cuda ${call} FULL)
   endforeach()
   arrayport_add_octave_test(cuda:0,1,2 test_group FULL ENVIRONMENT CUDA_DOUBLE_DEVICES=3)

@@ -12,8 +12,8 @@ arrayport_add_survival_test(cpu "Interpreter;Memory;Sizes")
 if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_survival_test(opencl "Interpreter;Memory;KernelCache" FULL)
 endif()
-if(ARRAYPORT_HAS_CUDA_DOUBLE)
-  arrayport_add_survival_test(cuda KernelCache ENVIRONMENT ${ON_THE_CUDA_DOUBLE})
+if(ARRAYPORT_HAS_CUDA_MOCK)
+  arrayport_add_survival_test(cuda KernelCache ENVIRONMENT ${ON_THE_CUDA_MOCK})
 endif()
 
 arrayport_add_test(programs COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/programs_test.py"

@@ -1,4 +1,4 @@
-// A group of three GPUs of the CUDA double.
+// A group of three GPUs of the CUDA mock.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include "arrayport/sdk/group_workspace.hpp"
 #include "arrayport/sdk/solver_status.hpp"
 #include "error_from.hpp"
-#include "plugins/cuda/double/control.hpp"
+#include "plugins/cuda/mock/control.hpp"
 
 namespace arrayport {
 namespace {
@@ -39,7 +39,7 @@ class Group : public testing::Test {
 };
 
 TEST_F(Group, CarriesOnAfterOneDeviceFails) {
-  cuda_double_fail("cuMemcpyPeerAsync", 2, CUDA_ERROR_INVALID_VALUE);
+  cuda_mock_fail("cuMemcpyPeerAsync", 2, CUDA_ERROR_INVALID_VALUE);
   EXPECT_THAT(error_from(ErrorCode::failed, [&] { matrix_product(twos, twos); }),
               HasSubstr("cuda:1"));
   expect_a_shared_product();
@@ -48,7 +48,7 @@ TEST_F(Group, CarriesOnAfterOneDeviceFails) {
 // This is last, since a GPU stays lost.
 TEST_F(Group, CarriesOnWithoutALostDevice) {
   runtime.select({"cuda", {2}});
-  cuda_double_fault();
+  cuda_mock_fault();
   error_from(ErrorCode::device_lost, [&] { download<double>(range(runtime, {1, 1, 9, 9}) + 1); });
   runtime.select({"cuda", {0, 1, 2}});
   EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { matrix_product(twos, twos); }),

@@ -8,9 +8,9 @@ foreach(options [[{"simd": "portable", "threads": 1}]] [[{"simd": "sse4", "threa
     COMMAND arrayport_cli check cpu --options "${options}" ${ALL_BUT_ROUTINES})
   set_property(TEST cpu_kit_${simd} PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
 endforeach()
-arrayport_add_test(cpu_kit_avx2_webs KIT
+arrayport_add_test(cpu_kit_avx2_random_programs KIT
   COMMAND arrayport_cli check cpu --options [[{"simd": "avx2"}]] --full --case=map/web/*)
-set_property(TEST cpu_kit_avx2_webs PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
+set_property(TEST cpu_kit_avx2_random_programs PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
 
 if(TARGET cpu_avx2)
   arrayport_add_test(cpu_isolation COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_isolation"

@@ -1,12 +1,12 @@
-// The CUDA plugin on the double, through the host.
+// The CUDA plugin on the mock, through the host.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <thread>
 
-#include "double/control.hpp"
 #include "error_from.hpp"
 #include "fixture.hpp"
+#include "mock/control.hpp"
 
 namespace arrayport {
 namespace {
@@ -18,10 +18,10 @@ TEST(Cuda, LaunchesWithoutWaiting) {
   const Runtime runtime = on_cuda();
   Array x = sevens(runtime);
   evaluate(x = x + 1);
-  const int waits = cuda_double_counts().waits;
+  const int waits = cuda_mock_counts().waits;
   for (int step = 0; step < 50; ++step) evaluate(x = x + 1);
-  EXPECT_EQ(cuda_double_counts().waits, waits);
-  EXPECT_GE(cuda_double_counts().queued, 50);
+  EXPECT_EQ(cuda_mock_counts().waits, waits);
+  EXPECT_GE(cuda_mock_counts().queued, 50);
   EXPECT_THAT(download<double>(x), Each(58));
 }
 
@@ -42,7 +42,7 @@ TEST(Cuda, KeepsTwoDevicesApart) {
 TEST(Cuda, RetriesAnAllocationAfterFreeingWhatItCan) {
   const Runtime runtime = on_cuda();
   const Array x = sevens(runtime);
-  cuda_double_fail("cuMemAllocFromPoolAsync", 0, CUDA_ERROR_OUT_OF_MEMORY);
+  cuda_mock_fail("cuMemAllocFromPoolAsync", 0, CUDA_ERROR_OUT_OF_MEMORY);
   EXPECT_THAT(download<double>(x + 1), Each(8));
 }
 
@@ -53,17 +53,17 @@ TEST(Cuda, ReportsEachFailedCallAndLeaksNothing) {
         "cuEventSynchronize", "cuMemcpyHtoDAsync", "cuMemcpyDtoHAsync", "cuMemsetD8Async",
         "cuModuleLoadData", "cuModuleGetFunction", "cuLaunchKernel"}) {
     SCOPED_TRACE(function);
-    const int objects = cuda_double_counts().objects;
+    const int objects = cuda_mock_counts().objects;
     {
       Config config = cuda_config();
       config.cache_dir.clear();  // or an image that fails to load would just be compiled again
       const Runtime runtime(config);
       const auto work = [&] { return download<double>(sum(sevens(runtime))).at(0); };
-      cuda_double_fail(function, 0, CUDA_ERROR_UNKNOWN);
+      cuda_mock_fail(function, 0, CUDA_ERROR_UNKNOWN);
       EXPECT_THAT(error_from(ErrorCode::failed, work), HasSubstr(function));
       EXPECT_EQ(work(), 7000);
     }
-    EXPECT_EQ(cuda_double_counts().objects, objects);
+    EXPECT_EQ(cuda_mock_counts().objects, objects);
   }
 }
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 BUILD = Path(os.environ["BUILD"])
-DOUBLE = BUILD / "tests/cuda-double"
+MOCK = BUILD / "tests/cuda-double"
 MAJOR = int(os.environ["CUDA_MAJOR"])
 LATER = MAJOR + 1  # of which this machine has no library
 SITE = "lib/python3.12/site-packages"
@@ -22,7 +22,7 @@ class WithOnlyTheDriver(unittest.TestCase):
     def setUp(self):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory(" [a]"))).resolve()
         (self.home / "driver").mkdir()
-        (self.home / "driver/libcuda.so.1").symlink_to(DOUBLE / "libcuda.so.1")
+        (self.home / "driver/libcuda.so.1").symlink_to(MOCK / "libcuda.so.1")
         self.environment = {
             "HOME": str(self.home),
             "PATH": "/usr/bin:/bin",
@@ -51,9 +51,9 @@ class Layouts(WithOnlyTheDriver):
     def install(self, folder, builtins=True):
         folder = self.home / folder
         folder.mkdir(parents=True)
-        shutil.copy(DOUBLE / "libnvrtc.so", folder / f"libnvrtc.so.{LATER}")
+        shutil.copy(MOCK / "libnvrtc.so", folder / f"libnvrtc.so.{LATER}")
         if builtins:
-            (folder / f"libnvrtc-builtins.so.{LATER}.0").symlink_to(DOUBLE / "libnvrtc-builtins.so")
+            (folder / f"libnvrtc-builtins.so.{LATER}.0").symlink_to(MOCK / "libnvrtc-builtins.so")
         return folder
 
     def assert_uses(self, folder, **more):
@@ -152,7 +152,7 @@ class RealPackages(WithOnlyTheDriver):
         self.assertEqual((gpu["selected"], gpu["problem"]), (True, ""))
         self.assertTrue(gpu["properties"]["compiler"].startswith(str(root)), gpu)
         self.assertTrue(gpu["properties"]["compiler_version"].startswith(f"{major}."), gpu)
-        # The double cannot run a real image, so a kernel gets no further than being loaded.
+        # The mock cannot run a real image, so a kernel gets no further than being loaded.
         words = [*self.before, BUILD / "bin/arrayport", "check", "cuda", "--case=map/add/f64*"]
         result = subprocess.run(words, env=self.environment | more, capture_output=True, text=True)
         self.assertIn("cuModuleLoadData", result.stdout, result.stderr)

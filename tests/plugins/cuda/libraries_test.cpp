@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "double/control.hpp"
+#include "mock/control.hpp"
 #include "plugin_table.hpp"
 
 namespace arrayport {
@@ -22,13 +22,13 @@ constexpr const char* sparse = "sparse-product/mode0/f64/23x1x17x1";
 
 // Also checks that nothing leaks.
 conformance::Report report_after(const Failure& failure) {
-  const int objects = cuda_double_counts().objects;
+  const int objects = cuda_mock_counts().objects;
   const ap_provider& plugin = plugin_table(PLUGIN);
   conformance::Settings settings;
   settings.only = {std::string("routine/") + failure.work + "/ordinary"};
-  cuda_double_fail(failure.function, 0, static_cast<CUresult>(7));
+  cuda_mock_fail(failure.function, 0, static_cast<CUresult>(7));
   conformance::Report report = conformance::check(plugin, settings);
-  EXPECT_EQ(cuda_double_counts().objects, objects);
+  EXPECT_EQ(cuda_mock_counts().objects, objects);
   return report;
 }
 
@@ -66,10 +66,10 @@ TEST(CudaLibraries, OneThatIsLentABufferFindsItsWorkDoneAndItsContextCurrent) {
   ASSERT_EQ(plugin.open(&options, &context, &error), AP_OK);
   plugin.alloc(context, sizeof value, &buffer, &error);
   plugin.write(context, buffer, 0, &value, sizeof value, &error);
-  const int queued = cuda_double_counts().queued;
+  const int queued = cuda_mock_counts().queued;
   int queued_then = queued;
   const auto clear = [](void* address, void* user) {
-    *static_cast<int*>(user) = cuda_double_counts().queued;
+    *static_cast<int*>(user) = cuda_mock_counts().queued;
     CUipcMemHandle for_another_rank{};
     EXPECT_EQ(cuIpcGetMemHandle(&for_another_rank, reinterpret_cast<CUdeviceptr>(address)),
               CUDA_SUCCESS);

@@ -1,13 +1,13 @@
-// What NVIDIA documents of real cards and libraries, which the double has been taught to do.
+// What NVIDIA documents of real cards and libraries, which the mock has been taught to do.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <complex>
 
-#include "double/control.hpp"
 #include "error_from.hpp"
 #include "fixture.hpp"
+#include "mock/control.hpp"
 
 namespace arrayport {
 namespace {
@@ -18,7 +18,7 @@ using testing::HasSubstr;
 TEST(RealCard, ANanStaysInItsColumnOfARealTransform) {
   const Runtime runtime = on_cuda();
   constexpr std::array<Axis, 1> down{0};
-  for (const Extent length : {63, 64}) {  // the double pairs the columns of the first
+  for (const Extent length : {63, 64}) {  // the mock pairs the columns of the first
     std::vector<double> values(length * 4, 1);
     values[length] = NAN;
     const auto spectra = download<std::complex<double>>(
@@ -42,9 +42,9 @@ TEST(RealCard, MultipliesASparseRowOrColumn) {
 TEST(RealCard, AFullDeviceIsOutOfMemoryAndLaterRunsTheSameWork) {
   const Runtime runtime = on_cuda();
   const Array x = sevens(runtime, 40, 40);
-  cuda_double_leave_free(1 << 20);
+  cuda_mock_leave_free(1 << 20);
   error_from(ErrorCode::out_of_memory, [&] { download<double>(matrix_product(x, x)); });
-  cuda_double_leave_free(SIZE_MAX);
+  cuda_mock_leave_free(SIZE_MAX);
   EXPECT_THAT(download<double>(matrix_product(x, x)), Each(40 * 49));
   EXPECT_EQ(runtime.statistics().fallbacks, 0);
 }
@@ -69,9 +69,9 @@ TEST(RealCard, NoThreadRunsLongerForALongerArray) {
             [&](auto& x) { return accumulate_at(Accumulation::sum, x, 1, x, number(0)); }}}) {
     const auto steps_for = [&, &work = count](Extent length) {
       const Array ones = upload<double>(runtime, {length, 1}, std::vector<double>(length, 1));
-      cuda_double_take_longest_thread();
+      cuda_mock_take_longest_thread();
       EXPECT_EQ(last(cast(work(ones), ElementType::f64)), length);
-      return static_cast<double>(cuda_double_take_longest_thread());
+      return static_cast<double>(cuda_mock_take_longest_thread());
     };
     SCOPED_TRACE(name);
     const double shorter = steps_for(1 << 18);
@@ -101,7 +101,7 @@ TEST_F(RealCardDeathTest, AStaticRuntimeOutlivesTheLibraries) {
   const Runtime runtime = on_cuda();
   const Array x = sevens(runtime) + 1;
   evaluate(x);
-  cuda_double_fault(fault);
+  cuda_mock_fault(fault);
   EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.wait(); }),
               HasSubstr("error " + std::to_string(fault)));
   EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { runtime.reset(); }),

@@ -1,4 +1,4 @@
-// Rearranging and joining.
+// Rearranging and concatenating.
 #include <octave/Cell.h>
 #include <octave/octave-config.h>
 
@@ -55,8 +55,8 @@ Results with_size(Call& call) {
   return Operation(call.array(0), Shape(extents));
 }
 
-// Joins the arguments from `first` on.
-Results joined(Call& call, const char* name, int first, Axis axis) {
+// Concatenates the arguments from `first` on.
+Results concatenated(Call& call, const char* name, int first, Axis axis) {
   octave_value_list arguments;
   bool has_cell = false;
   for (int k = 0; call.has(k); ++k) {
@@ -208,13 +208,13 @@ void install_shape() {
   install_methods(
       group::shape,
       {
-          {"cat", [](Call& call) { return joined(call, "cat", 1, call.axis(0)); }},
+          {"cat", [](Call& call) { return concatenated(call, "cat", 1, call.axis(0)); }},
           {"cellslices", slices_in_cells, Data::first},
           {"circshift", shifted, Data::first},
           {"diag", by_diagonal<diag>, Data::first},
           {"fftshift", centred<1>, Data::first},
           {"ifftshift", centred<-1>, Data::first},
-          {"horzcat", [](Call& call) { return joined(call, "horzcat", 0, 1); }},
+          {"horzcat", [](Call& call) { return concatenated(call, "horzcat", 0, 1); }},
           {"ipermute", [](Call& call) { return ipermute(call.array(0), call.axes(1)); },
            Data::first},
           {"kron", kronecker},
@@ -230,7 +230,7 @@ void install_shape() {
           {"triu", by_diagonal<triu>, Data::first},
           {"typecast", reinterpreted},
           {"vec", unary<flatten>, Data::first},
-          {"vertcat", [](Call& call) { return joined(call, "vertcat", 0, 0); }},
+          {"vertcat", [](Call& call) { return concatenated(call, "vertcat", 0, 0); }},
       });
   install_method("colon", colon);
   catalogue().emplace("colon", group::shape);

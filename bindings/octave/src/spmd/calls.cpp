@@ -5,8 +5,8 @@
 
 #include "interpreter.hpp"
 #include "session.hpp"
+#include "spmd/collective.hpp"
 #include "spmd/job.hpp"
-#include "spmd/meeting.hpp"
 
 namespace arrayport::binding {
 namespace {
@@ -35,7 +35,7 @@ Rank rank_at(const octave_value_list& arguments, int position, const char* what)
 }
 
 octave_value spmd_barrier(const octave_value_list& arguments) {
-  const Meeting meeting("spmdBarrier", [&] {
+  const Collective collective("spmdBarrier", [&] {
     expect_count(arguments, 0, 0);
     return Offer{};
   });
@@ -43,18 +43,18 @@ octave_value spmd_barrier(const octave_value_list& arguments) {
 }
 
 octave_value spmd_broadcast(const octave_value_list& arguments) {
-  const Meeting meeting("spmdBroadcast", [&] {
+  const Collective collective("spmdBroadcast", [&] {
     expect_count(arguments, 1, 2);
     const int source = whole_number(arguments(0), "the source", 1, rank_count()) - 1;
     if (source != own_rank()) return Offer{.root = source};
     expect_count(arguments, 2, 2);
     return Offer{.root = source, .value = arguments(1)};
   });
-  return meeting.broadcast();
+  return collective.broadcast();
 }
 
 octave_value spmd_plus(const octave_value_list& arguments) {
-  const Meeting meeting("spmdPlus", [&] {
+  const Collective collective("spmdPlus", [&] {
     expect_count(arguments, 1, 2);
     const Rank destination = rank_at(arguments, 1, "the destination");
     if (!arguments(0).isnumeric() && !arguments(0).islogical()) {
@@ -62,22 +62,22 @@ octave_value spmd_plus(const octave_value_list& arguments) {
     }
     return Offer{.root = destination, .value = arguments(0)};
   });
-  meeting.require_alike(std::equal_to());
-  return meeting.sum();
+  collective.require_alike(std::equal_to());
+  return collective.sum();
 }
 
 octave_value spmd_cat(const octave_value_list& arguments) {
   int dimension = 2;
-  const Meeting meeting("spmdCat", [&] {
+  const Collective collective("spmdCat", [&] {
     expect_count(arguments, 1, 3);
     if (arguments.length() > 1) {
       dimension = whole_number(arguments(1), "the dimension", 1, Label::most_dimensions);
     }
     return Offer{rank_at(arguments, 2, "the destination"), dimension, arguments(0)};
   });
-  meeting.require_alike(
+  collective.require_alike(
       [&](dim_vector a, const dim_vector& b) { return a.concat(b, dimension - 1); });
-  const octave_value_list parts = meeting.collect();
+  const octave_value_list parts = collective.collect();
   if (parts.empty()) return Matrix();
   return call_by_name("cat", ovl(dimension).append(parts))(0);
 }

@@ -31,7 +31,8 @@ class Transport {
 
   // Fills `all` with `size` bytes from each rank. No rank returns until all have called.
   virtual void meet(const void* own, int size, void* all) = 0;
-  // These two follow a meeting. `type` is real and floating, and without a root all get the sum.
+  // These two follow a `Collective`. `type` is real and floating, and without a root all get the
+  // sum.
   virtual void broadcast(int root, void* bytes, std::uint64_t size) = 0;
   virtual void sum(std::optional<int> root, ElementType type, const void* terms, void* totals,
                    std::uint64_t count) = 0;

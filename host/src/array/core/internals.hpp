@@ -33,7 +33,7 @@ Array hold(const Owner& owner, graph::Node* node) {
 
 inline graph::Node& node_of(const Array& x) { return *Internals::node(x); }
 
-// The type as recorded. Real may be a guess, and complex may narrow.
+// The type as recorded. A real type may be speculative, and a complex one may narrow.
 inline ElementType type_of(const Array& x) { return node_of(x).type; }
 inline bool is_complex(const Array& x) { return is_complex(type_of(x)); }
 inline bool is_integer(const Array& x) { return is_integer(type_of(x)); }

@@ -43,12 +43,12 @@ void remake(const Array& x) {
   follow_replacements(x);
   const graph::Node& node = node_of(x);
   if (!node.speculative) return;
-  if (!node.recipe) throw Error(ErrorCode::failed, "a guessed value has no recipe");
+  if (!node.recipe) throw Error(ErrorCode::failed, "a speculative value has no recipe");
   std::vector<Array> arguments;
   for (graph::Node* argument : node.recipe->arguments) arguments.push_back(hold(x, argument));
   std::for_each(arguments.begin(), arguments.end(), remake);
   std::for_each(arguments.begin(), arguments.end(), narrow);
-  // Remaking its arguments may have stored it, if the wrong guess was another value's.
+  // If the guard that failed was another value's, remaking the arguments may have stored this one.
   if (!node.speculative) return;
   const NoSpeculation exact(graph_of(x));
   succeed(x, static_cast<const Recipe&>(*node.recipe).make(arguments));

@@ -1,5 +1,12 @@
-// Learning what only the data can tell: whether guesses held, and whether a complex value is real.
-// Each of these needs an open Scope, and may move its argument on to another node.
+// Learning what only the data can tell: whether a speculation held, and whether a complex value is
+// real.
+//
+// The type of sqrt(x) depends on the signs in x. To avoid a wait, it is recorded as real under a
+// *guard*, and it and all values above it are *speculative*. The kernel that computes a guard
+// raises a flag if the guard fails. The values are then *mispredicted*, and each is recorded again
+// from its *recipe*, with its true type.
+//
+// Each function here needs an open Scope, and may point its argument to another node.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +17,16 @@
 
 namespace arrayport {
 
-// Makes `x` again if it is known to rest on a wrong guess.
+// Records `x` again if it is known to be mispredicted.
 void refresh(const Array& x);
-// Leaves `x` resting on no guess.
+// Checks the guards under `x`, so that it is no longer speculative.
 void confirm(const Array& x);
 // Leaves `x` stored, or a view of something stored.
 void compute(const Array& x);
 // Makes `x` real if it is complex, Octave would narrow it, and its imaginary parts are all zero.
 void narrow(const Array& x);
 
-// For the host's own decisions. They wait for the device, and their argument rests on no guess.
+// For the host's own decisions. They wait for the device, and their argument is not speculative.
 bool holds_anywhere(const Array& condition);
 double number_of(const Array& x);
 
@@ -35,8 +42,8 @@ inline Array guarded_by(const Array& failure, const Array& value) {
   return hold(value, record_guard(graph_of(value), node_of(value), node_of(failure)));
 }
 
-// `value`, on the guess that `failure` is false everywhere. When the guess is wrong, the operation
-// is made again, and this gives `otherwise()` instead.
+// `value`, on the speculation that `failure` is false everywhere. If that is wrong, the operation
+// is recorded again, and this gives `otherwise()` instead.
 template <class Otherwise>
 Array unless(const Array& failure, Array value, const Otherwise& otherwise) {
   if (graph_of(value).speculates) return guarded_by(failure, value);

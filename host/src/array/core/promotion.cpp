@@ -27,7 +27,7 @@ ElementType joined_type(std::string_view operation, ElementType a, ElementType b
   return has_complex ? complex_type(precision_of(a, b)) : precision_of(a, b);
 }
 
-// A guess that `x` is real cannot wait, or its error would come on a later line.
+// A speculation that `x` is real is checked now, or the error would come on a later line.
 void learn_whether_real(const Array& x) {
   if (!node_of(x).symbolic && is_floating(type_of(x))) confirm(x);
   narrow(x);

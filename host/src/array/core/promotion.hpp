@@ -16,7 +16,7 @@ Array with_precision(const Array& x, ElementType part);
 Array floating(const Array& x);
 
 // The type of [a, b]: the first integer type, then single over double over logical. An integer does
-// not join a complex type.
+// not mix with a complex type.
 ElementType joined_type(std::string_view operation, ElementType a, ElementType b);
 
 // Leaves `x` with its true type, for an operation that may reject a complex one.

@@ -12,7 +12,7 @@
 namespace arrayport {
 
 // Holds the graph's lock. The outermost one also keeps the graph within its bounds, and gives its
-// arguments their true types: it makes again any that rest on a wrong guess, and narrows them as
+// arguments their true types: it records again any that are mispredicted, and narrows them as
 // Octave would have.
 class Scope {
  public:
@@ -45,7 +45,7 @@ class Scope {
 };
 
 // The frame of an operation that reads elements apart from each other, or observes along the way.
-// Its arguments rest on no guess, and it must make none.
+// It checks the guards under its arguments first, and the operation must add no guard.
 class CheckedScope : Scope {
  public:
   template <class... Arrays>
@@ -74,7 +74,7 @@ struct RecipeOf final : Recipe {
   Function function;
 };
 
-// Records `function(arguments...)`, and calls it again if a guess under the result proves wrong.
+// Records `function(arguments...)`, and calls it again if a guard under the result fails.
 //
 // So `function` may branch on recorded types. It captures by value, captures no array, and observes
 // none but its arguments. An operation that must observe more is composed from public ones instead.

@@ -37,7 +37,8 @@ bool stays_real(Domain domain, const Array& x) {
 }
 
 Array of_real(Op operation, const Array& x) {
-  // While `x` is a guess, even these need a node, to be made again if it turns out complex.
+  // While `x` is speculative, even these need a node, to be recorded again if `x` turns out
+  // complex.
   if (!node_of(x).speculative && (operation == Op::real || operation == Op::conj)) return x;
   Array inside = apply(operation, x);
   const Domain domain = info(operation).domain;

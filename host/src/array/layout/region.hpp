@@ -46,7 +46,7 @@ class Assembly {
  public:
   Assembly(const Array& peer, ElementType type, const Shape& shape);
 
-  // `values` rests on no guess, and has an element for each of the region's or only one.
+  // `values` is not speculative, and has an element for each of the region's or only one.
   void write(const Region& region, const Array& values);
   Array finish() &&;
 

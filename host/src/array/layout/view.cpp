@@ -14,7 +14,7 @@
 namespace arrayport {
 namespace {
 
-// `map` reaches every element of `values`, so any guess under them is still checked whole.
+// `map` reaches every element of `values`, so any guard under them is still checked whole.
 Array rearranged(const Array& values, const Shape& shape, Strided map) {
   return replayable(
       [shape, map = std::move(map)](const Array& x) {

@@ -13,7 +13,7 @@ namespace {
 
 constexpr Extent max_stencil_weights = 49;
 constexpr Extent max_stencil_terms = 9;  // with more, the primitive is faster
-// Each side of the rim is a call and a piece, and walks across the memory.
+// Each side of the rim is a call and a piece, and strides across memory.
 constexpr std::size_t rim_launches = 128;
 
 struct Term {

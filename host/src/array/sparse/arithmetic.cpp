@@ -73,11 +73,12 @@ SparseArray add(const SparseArray& a, const SparseArray& b) {
   if (a.shape() != b.shape()) reject_shapes("operator +", a.shape(), b.shape());
   const Triplets left = find(a);
   const Triplets right = find(b);
-  const auto joined = [](const Array& x, const Array& y) {
+  const auto concatenated = [](const Array& x, const Array& y) {
     return cast(concatenate(std::array{x, y}, 0), f64);
   };
-  return sparse(a.shape(), {joined(left.rows, right.rows), joined(left.columns, right.columns),
-                            joined(left.values, right.values)});
+  return sparse(a.shape(),
+                {concatenated(left.rows, right.rows), concatenated(left.columns, right.columns),
+                 concatenated(left.values, right.values)});
 }
 
 SparseArray sum(const SparseArray& s, Axis axis) {

@@ -87,7 +87,7 @@ void from_logical(const Step& step, const Tile& tile) {
 }
 
 template <class To, class From>
-Kernel find_cast() {
+StepFunction find_cast() {
   // NOLINTNEXTLINE(bugprone-branch-clone): the branches between would not compile for these
   if constexpr (reference::Complex<To> || reference::Complex<From> || std::is_same_v<To, From>) {
     return nullptr;
@@ -111,9 +111,10 @@ Kernel find_cast() {
   }
 }
 
-inline Kernel find_cast(const Form& form) {
-  return with_element<Kernel>(form.a, [&]<class From>(From) {
-    return with_element<Kernel>(form.result, []<class To>(To) { return find_cast<To, From>(); });
+inline StepFunction find_cast(const Form& form) {
+  return with_element<StepFunction>(form.a, [&]<class From>(From) {
+    return with_element<StepFunction>(form.result,
+                                      []<class To>(To) { return find_cast<To, From>(); });
   });
 }
 

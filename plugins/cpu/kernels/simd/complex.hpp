@@ -134,7 +134,7 @@ Parts<V> complex_log(V a, V b) {
 }
 
 template <class T>
-Kernel find_complex(unsigned opcode) {
+StepFunction find_complex(unsigned opcode) {
   using V = Vector<T>;
   switch (opcode) {
     case AP_OP_multiply: return each_vector<complex_product<V>, 1, T, T, T, T>;

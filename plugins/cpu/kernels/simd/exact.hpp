@@ -30,7 +30,7 @@ V arithmetic_pair(V a, V b, V c) {
 }
 
 template <class Function>
-Kernel with_arithmetic(unsigned opcode, const Function& function) {
+StepFunction with_arithmetic(unsigned opcode, const Function& function) {
   switch (opcode) {
     case AP_OP_add: return function(std::integral_constant<unsigned, AP_OP_add>{});
     case AP_OP_subtract: return function(std::integral_constant<unsigned, AP_OP_subtract>{});
@@ -41,9 +41,9 @@ Kernel with_arithmetic(unsigned opcode, const Function& function) {
 }
 
 template <Real T>
-Kernel find_pair(const Pair& pair) {
+StepFunction find_pair(const Pair& pair) {
   return with_arithmetic(pair.first, [&]<class First>(First) {
-    return with_arithmetic(pair.second, [&]<class Second>(Second) -> Kernel {
+    return with_arithmetic(pair.second, [&]<class Second>(Second) -> StepFunction {
       constexpr unsigned first = First::value;
       constexpr unsigned second = Second::value;
       if constexpr (second == AP_OP_subtract || second == AP_OP_divide) {
@@ -125,7 +125,7 @@ consteval bool vectorises(Elementwise operation) {
 }
 
 template <Elementwise Operation, class T>
-Kernel find_exact_row() {
+StepFunction find_exact_row() {
   constexpr auto opcode = static_cast<unsigned>(Operation);
   constexpr bool is_sum = opcode == AP_OP_add || opcode == AP_OP_subtract;
   constexpr bool scales = opcode == AP_OP_multiply || opcode == AP_OP_divide;
@@ -153,10 +153,10 @@ Kernel find_exact_row() {
   }
 }
 
-inline Kernel find_exact(const Form& form) {
-  return with_element<Kernel>(form.a, [&]<class T>(T) {
-    return with_row<Kernel>(form.opcode,
-                            []<class R>(R) { return find_exact_row<R::value, Held<T>>(); });
+inline StepFunction find_exact(const Form& form) {
+  return with_element<StepFunction>(form.a, [&]<class T>(T) {
+    return with_row<StepFunction>(form.opcode,
+                                  []<class R>(R) { return find_exact_row<R::value, Held<T>>(); });
   });
 }
 

@@ -123,12 +123,12 @@ template <class F>
   totals[1] = indices[0];
 }
 
-inline Kernel find_fold(const Form& form) {
+inline StepFunction find_fold(const Form& form) {
   if (form.opcode == AP_OP_FOLD_SUM && is_complex(form.result)) {
     return form.result == ElementType::complex_f32 ? fold_tile<Fold<AP_OP_FOLD_SUM, float>, 2>
                                                    : fold_tile<Fold<AP_OP_FOLD_SUM, double>, 2>;
   }
-  return with_fold<Kernel>(form.opcode, form.result, []<class F>(F) -> Kernel {
+  return with_fold<StepFunction>(form.opcode, form.result, []<class F>(F) -> StepFunction {
     constexpr bool is_real_sum =
         F::opcode == AP_OP_FOLD_SUM && reference::Real<typename F::Element>;
     if constexpr (sdk::folds_pairs(F::opcode)) {

@@ -92,7 +92,7 @@ V erfcinv(V a) {
 }
 
 template <class T>
-Kernel find_function(unsigned opcode) {
+StepFunction find_function(unsigned opcode) {
   using V = Vector<T>;
   switch (opcode) {
 #define AP_UNARY(name, ...) \

@@ -14,30 +14,30 @@ namespace arrayport::cpu::AP_SIMD {
 namespace {
 
 template <class T>
-Kernel find_floating(const Form& form) {
+StepFunction find_floating(const Form& form) {
   if (form.opcode == AP_OP_UNIFORM) return draw_uniform<T>;
   if (form.opcode == AP_OP_NORMAL) return draw_normal<T>;
   return is_complex(form.result) ? find_complex<T>(form.opcode) : find_function<T>(form.opcode);
 }
 
-[[gnu::flatten]] Kernel find_kernel(const Form& form) {
+[[gnu::flatten]] StepFunction find_kernel(const Form& form) {
   if (form.pattern != Pattern::none) {
     if (part_type(form.result) == ElementType::f32) return find_shortcut<float>(form);
     return part_type(form.result) == ElementType::f64 ? find_shortcut<double>(form) : nullptr;
   }
   if (form.opcode == AP_OP_CAST) return find_cast(form);
-  if (const Kernel move = find_move(form)) return move;
-  if (const Kernel fold = find_fold(form)) return fold;
+  if (const StepFunction move = find_move(form)) return move;
+  if (const StepFunction fold = find_fold(form)) return fold;
   if (form.a != form.b) return nullptr;
   if (form.opcode == AP_OP_scramble && form.result == ElementType::u64) {
     return each_vector<scramble_words, 2, std::uint64_t, std::uint64_t>;
   }
-  if (const Kernel exact = find_exact(form)) return exact;
+  if (const StepFunction exact = find_exact(form)) return exact;
   if (part_type(form.result) == ElementType::f32) return find_floating<float>(form);
   return part_type(form.result) == ElementType::f64 ? find_floating<double>(form) : nullptr;
 }
 
-Kernel find_fused_kernel(const Pair& pair) {
+StepFunction find_fused_kernel(const Pair& pair) {
   if (pair.type == ElementType::f32) return find_floating_pair<float>(pair);
   return pair.type == ElementType::f64 ? find_floating_pair<double>(pair) : nullptr;
 }

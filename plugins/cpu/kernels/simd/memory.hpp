@@ -190,7 +190,7 @@ T choose(Logical condition, T a, T b) {
 }
 
 template <class T, int Count>
-Kernel find_move(unsigned opcode) {
+StepFunction find_move(unsigned opcode) {
   switch (opcode) {
     case AP_OP_LOAD: return load_operand<T, Count>;
     case AP_OP_STORE: return store_operand<T, Count>;
@@ -206,7 +206,7 @@ Kernel find_move(unsigned opcode) {
   }
 }
 
-inline Kernel find_move(const Form& form) {
+inline StepFunction find_move(const Form& form) {
   if (form.result == ElementType::complex_f32) return find_move<std::uint32_t, 2>(form.opcode);
   switch (size_of(form.result)) {
     case 1: return find_move<std::uint8_t, 1>(form.opcode);

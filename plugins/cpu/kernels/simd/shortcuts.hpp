@@ -52,9 +52,9 @@ Parts<V> complex_square(V a, V b) {
 }
 
 template <class T>
-Kernel find_floating_pair(const Pair& pair) {
+StepFunction find_floating_pair(const Pair& pair) {
   if (pair.place == Pair::Place::both) {
-    return with_arithmetic(pair.first, [&]<class First>(First) -> Kernel {
+    return with_arithmetic(pair.first, [&]<class First>(First) -> StepFunction {
       if (pair.second != AP_OP_multiply) return nullptr;
       return each_vector<square_of<First::value, Vector<T>>, cheap, T, T>;
     });
@@ -63,7 +63,7 @@ Kernel find_floating_pair(const Pair& pair) {
 }
 
 template <class T>
-Kernel find_shortcut(const Form& form) {
+StepFunction find_shortcut(const Form& form) {
   if (is_complex(form.result)) {
     const bool is_square = form.opcode == AP_OP_multiply && form.pattern == Pattern::twice_the_same;
     return is_square ? each_vector<complex_square<Vector<T>>, 1, T, T> : nullptr;

@@ -10,7 +10,7 @@ void check_elementwise(Kit& kit);
 void check_landmarks(Kit& kit);
 void check_layouts(Kit& kit);
 void check_structure(Kit& kit);
-void check_webs(Kit& kit);
+void check_random_programs(Kit& kit);
 void check_folds(Kit& kit);
 void check_primitives(Kit& kit);
 void check_routines(Kit& kit);

@@ -20,12 +20,12 @@ arrayport_add_ranks_test(long_messages cpu 2 check_long_messages FULL)
 set_tests_properties(long_messages PROPERTIES RUN_SERIAL ON)
 arrayport_add_test(job_ends COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_job_ends" ${mpirun} -n 3 ${evaluate})
 
-if(ARRAYPORT_HAS_CUDA_DOUBLE)
+if(ARRAYPORT_HAS_CUDA_MOCK)
   add_library(cuda_aware_mpi MODULE cuda_aware_mpi.cpp)
   target_compile_definitions(cuda_aware_mpi PRIVATE OMPI_SKIP_MPICXX)
   target_include_directories(cuda_aware_mpi SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   target_link_libraries(cuda_aware_mpi PRIVATE MPI::MPI_C ${CMAKE_DL_LIBS})
   arrayport_add_ranks_test(cuda_aware_ranks cuda 3 "test_spmd(3)" FULL
-    ENVIRONMENT ${ON_THE_CUDA_DOUBLE} CUDA_DOUBLE_DEVICES=2 DEVICE_COUNT=2 MPI_TAKES_CUDA_MEMORY=1
+    ENVIRONMENT ${ON_THE_CUDA_MOCK} CUDA_DOUBLE_DEVICES=2 DEVICE_COUNT=2 MPI_TAKES_CUDA_MEMORY=1
                 LD_PRELOAD=$<TARGET_FILE:cuda_aware_mpi>)
 endif()

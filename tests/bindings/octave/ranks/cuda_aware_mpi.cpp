@@ -1,4 +1,4 @@
-// Preloaded, it makes MPI take the CUDA double's device pointers, as a CUDA-aware build would.
+// Preloaded, it makes MPI take the CUDA mock's device pointers, as a CUDA-aware build would.
 #include <cuda.h>
 #include <dlfcn.h>
 #include <mpi.h>
@@ -16,7 +16,7 @@ Function* from_driver(const char* name) {
   return reinterpret_cast<Function*>(dlsym(driver, name));
 }
 
-// The double keeps device memory unreadable, and so the kernel cannot read it either.
+// The mock keeps device memory unreadable, and so the kernel cannot read it either.
 bool is_on_device(const void* address) {
   static FILE* const sink = std::tmpfile();
   return address != nullptr && pwrite(fileno(sink), address, 1, 0) < 0;

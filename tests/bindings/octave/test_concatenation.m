@@ -1,10 +1,10 @@
-function test_joins()
-  % Large concatenations and shifts are recorded, and cut what reads them into boxes.
+function test_concatenation()
+  % Large concatenations and shifts are recorded, and fuse into what reads them.
   run_each(@a_periodic_stencil_stores_only_its_result, @a_subscript_of_few_runs_needs_no_positions, ...
-           @a_loop_of_shifts_keeps_two_steps, @a_row_of_a_join_stores_only_itself, ...
+           @a_loop_of_shifts_keeps_two_steps, @a_row_of_a_shift_stores_only_itself, ...
            @one_subscript_of_few_runs_keeps_its_direction, ...
            @what_the_pieces_share_is_computed_once, @many_seams_are_stored_first, @a_growing_array_is_right, ...
-           @a_guess_is_checked_in_every_box, @a_join_keeps_its_value_through_assignments, ...
+           @a_guard_is_checked_in_every_piece, @a_concatenation_keeps_its_value_through_assignments, ...
            @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree);
 end
 
@@ -34,7 +34,7 @@ function a_loop_of_shifts_keeps_two_steps()
   assert(checked_memory_of(@smoothed, rand(256)), 2 * 2^19);
 end
 
-function a_row_of_a_join_stores_only_itself()
+function a_row_of_a_shift_stores_only_itself()
   assert(checked_memory_of(@(u) 2 * circshift(u, 1, 2)(5, :), rand(256)) < 2^14);
 end
 
@@ -89,7 +89,7 @@ function a_growing_array_is_right()
   agree(@grown, rand(200, 170));
 end
 
-function a_guess_is_checked_in_every_box()
+function a_guard_is_checked_in_every_piece()
   for place = [1, 200, 777, 34000]
     x = randi(9, 200, 170) .^ 2;
     x(place) = -4;
@@ -104,7 +104,7 @@ function both = assigned_around(x)
   both = [x; shifted];
 end
 
-function a_join_keeps_its_value_through_assignments()
+function a_concatenation_keeps_its_value_through_assignments()
   agree(@assigned_around, rand(400, 170));
 end
 

@@ -1,2 +1,2 @@
 /* NVRTC loads this library by its name, and compiles nothing without it. */
-const int nvrtc_double_builtins = 1;
+const int nvrtc_mock_builtins = 1;

@@ -12,7 +12,7 @@ struct CUmemPoolHandle_st {
   std::set<CUcontext> readers;
 };
 
-namespace cuda_double {
+namespace cuda_mock {
 namespace {
 
 constexpr std::size_t page = 4096;
@@ -94,11 +94,11 @@ bool is_allocated(CUdeviceptr address, std::size_t size, CUcontext context) {
          address - start + size <= allocation.size;
 }
 
-}  // namespace cuda_double
+}  // namespace cuda_mock
 
-using namespace cuda_double;
+using namespace cuda_mock;
 
-void cuda_double_leave_free(std::size_t bytes) { memory().left_by_others = bytes; }
+void cuda_mock_leave_free(std::size_t bytes) { memory().left_by_others = bytes; }
 
 CUresult cuIpcGetMemHandle(CUipcMemHandle* /*handle*/, CUdeviceptr address) {
   DOUBLE_CALL(context, {

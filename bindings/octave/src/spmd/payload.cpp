@@ -1,4 +1,4 @@
-#include "spmd/parcel.hpp"
+#include "spmd/payload.hpp"
 
 #include <octave/ls-oct-binary.h>
 
@@ -47,7 +47,7 @@ dim_vector Label::dims() const {
   return dims;
 }
 
-Parcel::Parcel(const octave_value& value) {
+Payload::Payload(const octave_value& value) {
   const dim_vector dims = value.dims();
   if (dims.ndims() > Label::most_dimensions) {
     throw Error(ErrorCode::invalid, "an array of ", dims.ndims(), " dimensions cannot be sent");
@@ -75,7 +75,7 @@ Parcel::Parcel(const octave_value& value) {
   std::strcpy(label_.class_name.data(), class_of(label_.type));
 }
 
-void Parcel::read(const std::function<void(const void*)>& use) const {
+void Payload::read(const std::function<void(const void*)>& use) const {
   if (is_gpu(elements_)) {
     edit_in_cuda_memory(to_array(elements_), use);
   } else {

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-namespace cuda_double {
+namespace cuda_mock {
 namespace {
 const char* running = "";
 
@@ -62,4 +62,4 @@ void use_workspace(const Handle& handle, void* address, std::size_t given, std::
   handle.queue([=] { std::memset(address, 0xFF, given); });
 }
 
-}  // namespace cuda_double
+}  // namespace cuda_mock

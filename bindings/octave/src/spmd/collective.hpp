@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "spmd/parcel.hpp"
+#include "spmd/payload.hpp"
 
 namespace arrayport::binding {
 
@@ -33,10 +33,10 @@ struct Intent {
   std::array<char, 256> failure{};
 };
 
-class Meeting {
+class Collective {
  public:
   // Waits for every rank. What `offer` throws on any of them is thrown on all.
-  Meeting(const std::string& function, const std::function<Offer()>& offer);
+  Collective(const std::string& function, const std::function<Offer()>& offer);
 
   // Throws unless the values have one class, and sizes that `agree`. [] goes with any class.
   void require_alike(const std::function<bool(dim_vector, const dim_vector&)>& agree) const;
@@ -54,7 +54,7 @@ class Meeting {
   octave_value floating_sum() const;
 
   octave_value value_;
-  Parcel parcel_;
+  Payload payload_;
   std::vector<Intent> all_;
 };
 

@@ -1,4 +1,4 @@
-// What CUDA C++ has built in, for the host's compiler. The double of NVRTC puts this before a
+// What CUDA C++ has built in, for the host's compiler. The mock of NVRTC puts this before a
 // kernel's source, and DOUBLE_EXPORT_KERNEL after it.
 #include <utility>
 

@@ -7,9 +7,9 @@ namespace {
 
 using sdk::Value;
 
-class Web {
+class RandomProgram {
  public:
-  Web(Pack& pack, ElementType type, std::uint64_t seed)
+  RandomProgram(Pack& pack, ElementType type, std::uint64_t seed)
       : pack_(pack),
         type_(type),
         state_(seed << 32U),
@@ -111,16 +111,17 @@ class Web {
 
 }  // namespace
 
-void check_webs(Kit& kit) {
+void check_random_programs(Kit& kit) {
   const std::vector<Scene> scenes{
       {Layout::contiguous, {1037}}, {Layout::offset, {5}}, {Layout::broadcast, {131, 7}}};
   for (std::uint64_t seed = 0; seed < (kit.settings.full ? 24 : 2); ++seed) {
     std::vector<Case> cases;
     for (const ElementType type : kit.types()) {
       if (kind(type) != ElementKind::real || !kit.has(complex_type(type))) continue;
-      cases.push_back({path("map/web", type, seed), [=](Pack& pack) {
-                         Web(pack, type, seed).write(4 + seed * 17 % 24, 1 + seed * 11 % 20);
-                       }});
+      cases.push_back(
+          {path("map/web", type, seed), [=](Pack& pack) {
+             RandomProgram(pack, type, seed).write(4 + seed * 17 % 24, 1 + seed * 11 % 20);
+           }});
     }
     run_packed(kit, cases, scenes);
   }

@@ -21,19 +21,19 @@
 extern "C" {
 
 // Makes one later call of `function` fail, after `successes` that do not.
-void cuda_double_fail(const char* function, int successes, CUresult result);
+void cuda_mock_fail(const char* function, int successes, CUresult result);
 // Makes the next kernel that runs fail, which spoils its context for good.
-void cuda_double_fault(CUresult result = CUDA_ERROR_ILLEGAL_ADDRESS);
+void cuda_mock_fault(CUresult result = CUDA_ERROR_ILLEGAL_ADDRESS);
 // Has other programs take all of the memory but this much.
-void cuda_double_leave_free(std::size_t bytes);
+void cuda_mock_leave_free(std::size_t bytes);
 // The most basic blocks that a thread has run with no barrier, since this was last called. It is
 // what a display's watchdog minds.
-std::size_t cuda_double_take_longest_thread();
+std::size_t cuda_mock_take_longest_thread();
 
-struct CudaDoubleCounts {
+struct CudaMockCounts {
   int objects;  // retained contexts, allocations, pools, modules, events, streams and handles
   int queued;   // commands that have not run
   int waits;    // calls that made commands run
 };
-CudaDoubleCounts cuda_double_counts();
+CudaMockCounts cuda_mock_counts();
 }

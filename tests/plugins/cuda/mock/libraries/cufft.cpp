@@ -6,7 +6,7 @@
 #include "library.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
-using namespace cuda_double;
+using namespace cuda_mock;
 
 namespace {
 

@@ -34,7 +34,7 @@ std::string contents(const fs::path& file) {
   return bytes.str();
 }
 
-// The double's own folder, which holds the prelude and the toolkit's mathematics.
+// The mock's own folder, which holds the prelude and the toolkit's mathematics.
 std::string home() {
   Dl_info self{};
   dladdr(&architectures, &self);

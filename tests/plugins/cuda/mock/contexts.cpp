@@ -24,7 +24,7 @@ struct CUevent_st {
   std::size_t position = 0;
 };
 
-namespace cuda_double {
+namespace cuda_mock {
 namespace {
 
 constexpr int always = INT32_MIN;
@@ -43,7 +43,7 @@ struct State {
   Injection injection;
   std::array<CUctx_st, 8> contexts;
   std::set<CUstream> streams;
-  CudaDoubleCounts counts{};
+  CudaMockCounts counts{};
 };
 
 State& state() {
@@ -83,7 +83,7 @@ std::size_t end_of(CUstream stream) { return stream->done + stream->queue.size()
 }  // namespace
 
 void misuse(std::string_view what) {
-  std::cerr << "CUDA double: " << what << '\n';
+  std::cerr << "CUDA mock: " << what << '\n';
   std::abort();
 }
 
@@ -122,16 +122,16 @@ CUresult enqueue(CUstream stream, std::function<void()> command) {
   return CUDA_SUCCESS;
 }
 
-}  // namespace cuda_double
+}  // namespace cuda_mock
 
-using namespace cuda_double;
+using namespace cuda_mock;
 using Milliseconds = std::chrono::duration<float, std::milli>;
 
-void cuda_double_fail(const char* function, int successes, CUresult result) {
+void cuda_mock_fail(const char* function, int successes, CUresult result) {
   state().injection = {function, successes, result};
 }
 
-CudaDoubleCounts cuda_double_counts() { return state().counts; }
+CudaMockCounts cuda_mock_counts() { return state().counts; }
 
 CUresult cuInit(unsigned flags) {
   DOUBLE_CALL(nothing, {

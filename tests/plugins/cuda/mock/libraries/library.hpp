@@ -9,7 +9,7 @@
 #include "../state.hpp"
 #include "arrayport/lapack.hpp"
 
-namespace cuda_double {
+namespace cuda_mock {
 
 namespace lapack = arrayport::lapack;
 using arrayport::ElementType;
@@ -61,8 +61,8 @@ int with_work(const Function& function) {
   return function(work.data(), static_cast<lapack::Int>(work.size()));
 }
 
-}  // namespace cuda_double
+}  // namespace cuda_mock
 
 #define LIBRARY_CALL(Status, ...) \
-  return static_cast<Status>(cuda_double::library_call(__func__, [&]() -> int __VA_ARGS__))
-#define REQUIRE(...) cuda_double::require(__VA_ARGS__, #__VA_ARGS__)
+  return static_cast<Status>(cuda_mock::library_call(__func__, [&]() -> int __VA_ARGS__))
+#define REQUIRE(...) cuda_mock::require(__VA_ARGS__, #__VA_ARGS__)

@@ -3,7 +3,7 @@
 #include "library.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
-using namespace cuda_double;
+using namespace cuda_mock;
 
 struct cublasContext : Handle {};
 

@@ -1,6 +1,6 @@
 """retarget.py OPT LLC LIBDEVICE FUNCTIONS OBJECT
 
-Compiles the CUDA Toolkit's own mathematics for the host, so that kernels on the double round as
+Compiles the CUDA Toolkit's own mathematics for the host, so that kernels on the mock round as
 they do on a GPU. LIBDEVICE is the toolkit's bitcode, and FUNCTIONS lists what is kept of it. Each
 GPU instruction in it becomes a call of the function that instructions.cpp defines for it.
 """

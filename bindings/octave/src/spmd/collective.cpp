@@ -1,4 +1,4 @@
-#include "spmd/meeting.hpp"
+#include "spmd/collective.hpp"
 
 #include <algorithm>
 
@@ -48,7 +48,7 @@ void require_same_call(const Intent& first, const Intent& other, int rank) {
 
 }  // namespace
 
-Meeting::Meeting(const std::string& function, const std::function<Offer()>& offer) {
+Collective::Collective(const std::string& function, const std::function<Offer()>& offer) {
   Intent intent;
   function.copy(intent.function.data(), intent.function.size() - 1);
   noting_failure(intent, [&] {
@@ -56,8 +56,8 @@ Meeting::Meeting(const std::string& function, const std::function<Offer()>& offe
     intent.root = made.root;
     intent.dimension = made.dimension;
     value_ = made.value;
-    if (job() != nullptr && value_.is_defined()) parcel_ = Parcel(value_);
-    intent.label = parcel_.label();
+    if (job() != nullptr && value_.is_defined()) payload_ = Payload(value_);
+    intent.label = payload_.label();
   });
   all_.assign(rank_count(), intent);
   if (job() != nullptr) job()->meet(&intent, sizeof intent, all_.data());
@@ -65,11 +65,12 @@ Meeting::Meeting(const std::string& function, const std::function<Offer()>& offe
   for (int rank = 1; rank < rank_count(); ++rank) require_same_call(all_[0], all_[rank], rank);
 }
 
-const Intent& Meeting::own() const { return all_[own_rank()]; }
+const Intent& Collective::own() const { return all_[own_rank()]; }
 
-bool Meeting::gets_result() const { return !own().root || own().root == own_rank(); }
+bool Collective::gets_result() const { return !own().root || own().root == own_rank(); }
 
-void Meeting::require_alike(const std::function<bool(dim_vector, const dim_vector&)>& agree) const {
+void Collective::require_alike(
+    const std::function<bool(dim_vector, const dim_vector&)>& agree) const {
   const auto is_void = [](const Intent& intent) { return intent.label.dims().zero_by_zero(); };
   const auto model = std::min(std::find_if_not(all_.begin(), all_.end(), is_void), all_.end() - 1);
   for (auto other = all_.begin(); other != all_.end(); ++other) {
@@ -81,22 +82,22 @@ void Meeting::require_alike(const std::function<bool(dim_vector, const dim_vecto
   }
 }
 
-octave_value Meeting::broadcast() const { return spread_from(own().root.value()); }
+octave_value Collective::broadcast() const { return spread_from(own().root.value()); }
 
-octave_value Meeting::spread_from(int root) const {
+octave_value Collective::spread_from(int root) const {
   const Label& label = all_[root].label;
   const auto move = [&](const void* bytes) {
     job()->broadcast(root, const_cast<void*>(bytes), label.bytes);  // the root only reads
   };
   if (root != own_rank()) return unpack(label, move);
-  if (job() != nullptr) parcel_.read(move);
+  if (job() != nullptr) payload_.read(move);
   return value_;
 }
 
-octave_value_list Meeting::collect() const {
+octave_value_list Collective::collect() const {
   octave_value_list values;
   if (!gets_result()) {
-    parcel_.read([&](const void* out) {
+    payload_.read([&](const void* out) {
       job()->exchange({own().root, out, own().label.bytes}, {}, {});
     });
     return values;
@@ -112,7 +113,7 @@ octave_value_list Meeting::collect() const {
   return values;
 }
 
-octave_value Meeting::sum() const {
+octave_value Collective::sum() const {
   const ElementType type = own().label.type;
   const bool is_plain_sum = std::all_of(all_.begin(), all_.end(), [&](const Intent& other) {
     return other.label.is_array && other.label.type == type;
@@ -127,11 +128,11 @@ octave_value Meeting::sum() const {
   return total;
 }
 
-octave_value Meeting::floating_sum() const {
+octave_value Collective::floating_sum() const {
   const Label& label = own().label;
   const ElementType part = part_type(label.type);
   octave_value total = Matrix();
-  parcel_.read([&](const void* terms) {
+  payload_.read([&](const void* terms) {
     const auto add_up = [&](void* totals) {
       job()->sum(own().root, part, terms, totals, label.bytes / size_of(part));
     };
@@ -152,13 +153,13 @@ octave_value send_and_receive(Rank to, Rank from, const octave_value& value, int
   if (job() == nullptr) return from ? value : Matrix();
 
   Intent ours;
-  Parcel parcel;
-  if (to) noting_failure(ours, [&] { parcel = Parcel(value); });
-  ours.label = parcel.label();
+  Payload payload;
+  if (to) noting_failure(ours, [&] { payload = Payload(value); });
+  ours.label = payload.label();
   Intent theirs;
   job()->exchange({to, &ours, sizeof ours}, {from, &theirs, sizeof theirs}, tag);
   octave_value received;
-  parcel.read([&](const void* out) {
+  payload.read([&](const void* out) {
     received = unpack(theirs.label, [&](void* in) {
       job()->exchange({to, out, ours.label.bytes}, {from, in, theirs.label.bytes}, tag);
     });

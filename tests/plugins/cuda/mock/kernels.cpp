@@ -20,7 +20,7 @@ struct CUmod_st {
   CUfunc_st function;
 };
 
-namespace cuda_double {
+namespace cuda_mock {
 namespace {
 
 using boost::context::fiber;
@@ -105,12 +105,12 @@ void* load_library(const char* image) {
 }
 
 }  // namespace
-}  // namespace cuda_double
+}  // namespace cuda_mock
 
-using namespace cuda_double;
+using namespace cuda_mock;
 
-void cuda_double_fault(CUresult result) { next_fault = result; }
-std::size_t cuda_double_take_longest_thread() { return std::exchange(longest_thread, 0); }
+void cuda_mock_fault(CUresult result) { next_fault = result; }
+std::size_t cuda_mock_take_longest_thread() { return std::exchange(longest_thread, 0); }
 
 CUresult cuModuleLoadData(CUmodule* module, const void* image) {
   DOUBLE_CALL(context, {

@@ -27,11 +27,11 @@ struct Label {
   dim_vector dims() const;
 };
 
-class Parcel {
+class Payload {
  public:
-  Parcel() = default;
+  Payload() = default;
   // Computes a gpuArray, and so raises its deferred errors.
-  explicit Parcel(const octave_value& value);
+  explicit Payload(const octave_value& value);
 
   const Label& label() const { return label_; }
   // The bytes are in CUDA memory if both the value and the job's MPI allow that.

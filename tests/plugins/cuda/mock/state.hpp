@@ -1,4 +1,4 @@
-// What the files of the double share.
+// What the files of the mock share.
 #pragma once
 
 #include <cuda.h>
@@ -34,7 +34,7 @@ struct CUfunc_st {
 };
 // NOLINTEND(readability-identifier-naming)
 
-namespace cuda_double {
+namespace cuda_mock {
 
 inline constexpr std::size_t memory_bytes = std::size_t{4} << 30U;
 
@@ -58,7 +58,7 @@ void expose_memory(bool on);
 // Whether the range lies within one live allocation of the context.
 bool is_allocated(CUdeviceptr address, std::size_t size, CUcontext context = current_context());
 
-}  // namespace cuda_double
+}  // namespace cuda_mock
 
 #define DOUBLE_CALL(needs, ...) \
-  return cuda_double::call(__func__, cuda_double::Needs::needs, [&]() -> CUresult __VA_ARGS__)
+  return cuda_mock::call(__func__, cuda_mock::Needs::needs, [&]() -> CUresult __VA_ARGS__)

@@ -1,4 +1,4 @@
-// Between the double and a kernel that the host's compiler has built.
+// Between the mock and a kernel that the host's compiler has built.
 #pragma once
 
 struct DoubleThread {
