@@ -92,6 +92,9 @@ TEST(ProgramCheck, RejectsWrongTypes) {
            {AP_OP_ASSIGN, AP_F64, 0, {0, 0}},
            {AP_OP_FOLD_SUM, AP_LOGICAL, 5, {1}},
            {AP_OP_FOLD_MAXIMUM, AP_COMPLEX_F64, 5, {3}},
+           {AP_OP_FOLD_LEAST_PAIR, AP_F64, 5, {0}},
+           {AP_OP_BIN_SUM, AP_I32, 5, {4, 2}},
+           {AP_OP_BIN_MAXIMUM, AP_F64, 5, {0, 4}},
        }) {
     EXPECT_EQ(error_from(ErrorCode::invalid, [&] { check_after_loads({instruction}, 6); }),
               "program: instruction 5: wrong types")
@@ -120,6 +123,30 @@ TEST(ProgramCheck, RejectsBrokenStructure) {
            {{}, "5: an operand is never used"},
        }) {
     EXPECT_EQ(error_from(ErrorCode::invalid, [&] { check_after_loads(row.first, 6); }),
+              "program: instruction " + row.second);
+  }
+}
+
+TEST(ProgramCheck, KeepsPassesAndBinsApart) {
+  constexpr ap_instruction sum{AP_OP_FOLD_SUM, AP_F64, 5, {0}};
+  constexpr ap_instruction bins{AP_OP_BIN_SUM, AP_F64, 5, {0, 2}};
+  constexpr ap_instruction barrier{AP_OP_BARRIER, AP_LOGICAL, AP_AT_EACH_POINT, {}};
+  constexpr ap_instruction for_each_result{AP_OP_BARRIER, AP_LOGICAL, AP_AT_EACH_RESULT, {}};
+  constexpr ap_instruction load{AP_OP_LOAD, AP_F64, 6, {}};
+  EXPECT_TRUE(check_after_loads({sum, barrier, load}, 7).has_barrier);
+  EXPECT_TRUE(check_after_loads({bins, load}, 7).reduces);
+  const std::string needs_fold = "8: a barrier needs a fold, and none whose order matters";
+  for (const auto& row : std::vector<std::pair<Code, std::string>>{
+           {{sum, barrier, negate(0)}, "7: an argument is not a visible value"},
+           {{sum, barrier, {AP_OP_LOAD, AP_F64, 0, {}}}, "7: the slot belongs to an earlier pass"},
+           {{sum, begin_if, barrier}, "7: a barrier stands inside a block"},
+           {{{AP_OP_FOLD_PRODUCT, AP_F64, 5, {0}}, barrier, load}, needs_fold},
+           {{bins, barrier, load}, needs_fold},
+           {{for_each_result, load, {AP_OP_FOLD_SUM, AP_F64, 5, {6}}},
+            "7: a fold stands in a pass that runs once for each result"},
+           {{bins, {AP_OP_FOLD_SUM, AP_F64, 6, {0}}}, "7: bins stand beside another kind of fold"},
+       }) {
+    EXPECT_EQ(error_from(ErrorCode::invalid, [&] { check_after_loads(row.first, 7); }),
               "program: instruction " + row.second);
   }
 }

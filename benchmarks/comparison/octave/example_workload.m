@@ -1,6 +1,7 @@
 function w = example_workload(name, place)
   % A program of examples/ as a workload, at a size that takes plain Octave a second or two.
-  % The peers have other generators, so they are handed the numbers that the program draws.
+  % The peers have other generators, so they are handed the numbers that the program draws. So is
+  % the program itself: no contestant draws while it is timed.
   draws = {};
   switch name
     case 'halo_stencil'
@@ -21,6 +22,7 @@ function w = example_workload(name, place)
       sizes = {600};
       draws = {randn(sizes{1})};
   end
+  replay_draws(draws);
   w.inputs = {};
   w.peer_inputs = [draws, sizes];
   w.run = @() feval(name, place, sizes{:});

@@ -15,9 +15,9 @@ constexpr std::size_t most_queued_summaries = 12;
 
 // For providers that do not say: a few cores, called directly or through a queue, and a desktop
 // GPU.
-constexpr ap_costs typical_in_host_memory{sizeof(ap_costs), 1000, 25, 10, 0, 1 << 20};
-constexpr ap_costs typical_behind_a_driver{sizeof(ap_costs), 10000, 25, 10, 20000, 1 << 20};
-constexpr ap_costs typical_gpu{sizeof(ap_costs), 5000, 400, 400, 10000, 4 << 20};
+constexpr ap_costs typical_in_host_memory{sizeof(ap_costs), 1000, 25, 10, 1 << 20};
+constexpr ap_costs typical_behind_a_driver{sizeof(ap_costs), 10000, 25, 10, 1 << 20};
+constexpr ap_costs typical_gpu{sizeof(ap_costs), 5000, 400, 400, 4 << 20};
 
 Context& context_of(ap_client* client) { return *reinterpret_cast<Context*>(client); }
 

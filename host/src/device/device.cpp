@@ -11,7 +11,7 @@ Device::Device(loader::FoundDevice found, const Config& config, Ledger& ledger)
       memory(context, config.memory_limit),
       prepared(context, memory.limit()) {
   const ap_costs costs = context.costs();
-  target_ = {{costs.launch_ns, costs.wait_ns, 1 / costs.bytes_per_ns, 1 / costs.additions_per_ns,
+  target_ = {{costs.launch_ns, 1 / costs.bytes_per_ns, 1 / costs.additions_per_ns,
               costs.fast_memory_bytes},
              context.max_operands(),
              context.max_scalars(),
@@ -30,7 +30,9 @@ bool Device::accepts(unsigned opcode, ElementType type, std::span<const ElementT
   }
   const sdk::Value result = code.add(opcode, type, {args[0], args[1], args[2]});
   if (info.defines_value) code.add(AP_OP_STORE, type, {result});
-  return accepts(code.program());
+  constexpr std::uint64_t memory_share = 16;
+  return accepts(code.program()) &&
+         prepared.find(code.program()).workspace_bytes <= memory.limit() / memory_share;
 }
 
 std::shared_ptr<const plan::Plan> Device::plan_for(const plan::Tape& tape) {

@@ -27,7 +27,8 @@ class Device {
       throw naming(error, summary_of(operation));
     }
   }
-  // Whether it takes a program of this one instruction, on arguments of these types.
+  // Whether it takes a program of this one instruction, on arguments of these types, with a
+  // workspace that leaves nearly all the memory to arrays.
   bool accepts(unsigned opcode, ElementType type, std::span<const ElementType> arguments);
 
   // From the cache, or from the planner.

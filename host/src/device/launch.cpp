@@ -12,8 +12,10 @@ void run(Devices& devices, const Launch& work) {
     if (const auto plan = plan_for_group(devices, work)) return run_on_group(devices, *plan, work);
   }
   const Placement placement = place(devices, devices.selected(), work);
-  if (!std::holds_alternative<ap_program>(work.operation) || placement.plan.signature.has_barrier)
-    return run_whole(placement, work);
+  const sdk::Signature& signature = placement.plan.signature;
+  const bool can_be_sliced = std::holds_alternative<ap_program>(work.operation) &&
+                             !signature.has_barrier && !signature.has_bins;
+  if (!can_be_sliced) return run_whole(placement, work);
   if (!needs_slices(placement, work)) {
     try {
       return run_whole(placement, work);

@@ -32,8 +32,8 @@ std::string summary_of(const ap_program& program) {
   for (const ap_instruction& instruction : sdk::instructions_of(program)) {
     const unsigned opcode = instruction.opcode;
     const bool computes = opcode >= AP_OP_FIRST_ELEMENTWISE || sdk::is_fold(opcode) ||
-                          opcode == AP_OP_GATHER || opcode == AP_OP_UNIFORM ||
-                          opcode == AP_OP_NORMAL || opcode == AP_OP_LOOP;
+                          sdk::folds_into_bins(opcode) || opcode == AP_OP_GATHER ||
+                          opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL || opcode == AP_OP_LOOP;
     std::string_view name = sdk::opcode_info(opcode).name;
     if (sdk::is_fold(opcode)) name.remove_prefix(name.find('_') + 1);
     if (computes && std::count(names.begin(), names.end(), name) == 0) names.push_back(name);

@@ -70,7 +70,8 @@ bool is_never_nan(const Node& node) {
     case Kind::stored:
     case Kind::call: return false;
     case Kind::constant: return !std::isnan(constant_or_nan(node));
-    case Kind::reduce: return for_all_inputs && node.opcode >= AP_OP_FOLD_MINIMUM;
+    case Kind::reduce:
+      return for_all_inputs && sdk::is_fold(node.opcode) && node.opcode >= AP_OP_FOLD_MINIMUM;
     case Kind::apply: break;
     default: return for_all_inputs;
   }

@@ -136,6 +136,13 @@ Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& sha
   return finish(graph, std::move(node));
 }
 
+Node* record_bins(Graph& graph, unsigned opcode, Node& terms, Node& places, Extent bins) {
+  auto node = start(graph, Kind::reduce, terms.type, {bins, 1}, std::array{&terms, &places});
+  node->opcode = static_cast<std::uint16_t>(opcode);
+  node->map = std::make_unique<const Strided>(Strided::contiguous(terms.count()));
+  return finish(graph, std::move(node));
+}
+
 Node* record_call(Graph& graph, plan::Call call, ElementType type, const Shape& shape,
                   std::span<Node* const> inputs) {
   auto node = start(graph, Kind::call, type, shape, inputs);

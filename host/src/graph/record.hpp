@@ -39,6 +39,9 @@ struct ReducedExtents {
 Node* record_reduce(Graph& graph, unsigned opcode, Node& input, const Shape& shape,
                     ReducedExtents extents);
 
+// Folds each of `terms` into the one of `bins` that its i64 place names. Both have one count.
+Node* record_bins(Graph& graph, unsigned opcode, Node& terms, Node& places, Extent bins);
+
 // No input is speculative or empty, unless the result is empty.
 Node* record_call(Graph& graph, plan::Call call, ElementType type, const Shape& shape,
                   std::span<Node* const> inputs);

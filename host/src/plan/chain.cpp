@@ -22,7 +22,7 @@ const sdk::ProgramBuilder* code_of(const Step& step) {
 
 bool can_be_pass(const Step& step) {
   const auto is_obstacle = [](const ap_instruction& instruction) {
-    return instruction.opcode == AP_OP_LOOP ||
+    return instruction.opcode == AP_OP_LOOP || sdk::folds_into_bins(instruction.opcode) ||
            sdk::is_ordered(instruction.opcode, sdk::type_of(instruction));
   };
   return code_of(step) != nullptr && step.reduced_rank <= 1 && step.extents.size() < AP_MAX_RANK &&

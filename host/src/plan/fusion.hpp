@@ -42,6 +42,8 @@ class Fusion {
   // In the order of their kernels and pieces. Those of one kernel, if it is given.
   std::vector<UseRef> uses_of(ValueId value, KernelId kernel = no_kernel) const;
 
+  // Whether the device has room for the largest value several times over.
+  bool all_values_fit() const { return all_values_fit_; }
   // The most that computing one use of a value adds to a piece.
   Size growth_of(const Value& value) const;
 

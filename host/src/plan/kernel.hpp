@@ -49,6 +49,7 @@ struct Piece {
     ValueId value;
     UseId use;
     AccessId access;
+    std::optional<UseId> bin{};  // where it goes, if `value` is bins
   };
 
   Box box;
@@ -66,9 +67,13 @@ struct Space {
   // An unrolled space leaves out a short axis, and each point takes all the elements along it.
   Extent copies = 1;
   std::int64_t copy_stride = 0;
+  bool has_bins = false;  // which share a kernel with no other kind of reduction
 
   static Space of_map(Extent count) { return {Strided::contiguous(count)}; }
   static Space of_reduction(const Strided& map) { return {map, 1}; }
+  static Space of_bins(const Strided& map) {
+    return {.order = map, .reduced_rank = 1, .has_bins = true};
+  }
   static Space unrolled_along(const Lines& lines);
 
   bool operator==(const Space&) const = default;

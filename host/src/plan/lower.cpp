@@ -77,11 +77,19 @@ class ProgramWriter {
   }
 
   Step finish() && {
-    for (const Piece::Output& output : piece_.outputs) value_of(output.use);
-    for (const auto& [id, use, access] : piece_.outputs) {
+    // Every load stands before every store, which may overwrite it.
+    for (const Piece::Output& output : piece_.outputs) {
+      value_of(output.use);
+      if (output.bin) value_of(*output.bin);
+    }
+    for (const auto& [id, use, access, bin] : piece_.outputs) {
       const Value& value = tape_[id];
       const bool folds = value.kind == Kind::reduce;
-      write_to(value, folds ? value.opcode : unsigned{AP_OP_STORE}, value_of(use), access);
+      if (bin) {
+        write_to_bins(value, value_of(use), value_of(*bin));
+      } else {
+        write_to(value, folds ? value.opcode : unsigned{AP_OP_STORE}, value_of(use), access);
+      }
     }
     return std::move(step_);
   }
@@ -170,6 +178,11 @@ class ProgramWriter {
   void write_to(const Value& array, unsigned opcode, sdk::Value element, AccessId access) {
     share(array.kind == Kind::stored ? no_slot : array.origin, 1);
     with_operand(opcode, array.type, {element}, {buffers_.add(array), piece_.box[access]});
+  }
+
+  void write_to_bins(const Value& bins, sdk::Value term, sdk::Value place) {
+    share(bins.origin, gather_operations);
+    with_operand(bins.opcode, bins.type, {term, place}, {buffers_.add(bins), {}, bins.count});
   }
 
   void raise_flag_if(sdk::Value condition) {

@@ -44,11 +44,19 @@ class Partitioner {
   bool has_reason_to_store(ValueId id, std::span<const UseRef> uses) {
     const Value& value = tape_[id];
     if (is_always_in_memory(value) || is_needed_in_memory(id)) return true;
+    if (has_reader_without_room(id, uses)) return true;
     if (estimates_[id].operations == 0 || value.kind == Kind::position) return false;
     if (!target_.has_ample_room_for(value.bytes())) return false;
     return demands_[id] == Demand::proven ||
            (demands_[id] == Demand::likely && can_be_by_product(id, uses)) ||
            saves_transfers(id, uses) || is_cheaper_stored(id, uses);
+  }
+
+  // A kernel with bins cannot run in slices, so it reads no more than its own two inputs.
+  bool has_reader_without_room(ValueId id, std::span<const UseRef> uses) {
+    const auto has_bins = [&](const UseRef& use) { return fusion_[use.kernel].space.has_bins; };
+    return !fusion_.all_values_fit() && tape_[id].kind != Kind::constant &&
+           std::ranges::any_of(uses, has_bins);
   }
 
   bool is_needed_in_memory(ValueId id) const {
@@ -157,7 +165,9 @@ class Partitioner {
   bool can_be_by_product(ValueId id, std::span<const UseRef> uses) {
     if (uses.empty() || is_always_in_memory(tape_[id])) return false;
     const KernelId first = uses.back().kernel;
-    if (first <= first_reader_[id] || tape_[id].kind == Kind::constant) return false;
+    if (first <= first_reader_[id] || tape_[id].kind == Kind::constant ||
+        has_reader_without_room(id, uses))
+      return false;
     const Kernel& kernel = fusion_[first];
     const auto here = std::ranges::equal_range(uses, first, {}, &UseRef::kernel);
     std::vector<AccessId> accesses;
@@ -210,7 +220,10 @@ class Partitioner {
 
   Space space_of(ValueId id) const {
     const Value& value = tape_[id];
-    if (value.kind == Kind::reduce) return Space::of_reduction(tape_.map_of(value));
+    if (value.kind == Kind::reduce) {
+      const Strided& map = tape_.map_of(value);
+      return sdk::folds_into_bins(value.opcode) ? Space::of_bins(map) : Space::of_reduction(map);
+    }
     const std::optional<Lines>& lines = estimates_[id].short_axis;
     if (!lines || value.kind == Kind::view) return Space::of_map(value.count);
     // Each copy has operands of its own, and a kernel that runs out of them stores what is left.
@@ -232,8 +245,12 @@ class Partitioner {
 
   void write_reduction(ValueId id, KernelId kernel) {
     Piece& piece = fusion_[kernel].pieces.front();
-    const UseId terms = fusion_.use(kernel, tape_[id].input[0], piece.whole.front());
-    piece.outputs.push_back({id, terms, piece.results});
+    const auto use = [&](std::size_t k) {
+      return fusion_.use(kernel, tape_[id].input.at(k), piece.whole.front());
+    };
+    Piece::Output output{id, use(0), piece.results};
+    if (fusion_[kernel].space.has_bins) output.bin = use(1);
+    piece.outputs.push_back(output);
     piece.size = piece.size + Size{1, 1, 0};
     fusion_[kernel].is_declined |= is_declined(id);
   }

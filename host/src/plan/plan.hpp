@@ -40,7 +40,9 @@ struct Step {
     sdk::Role role = sdk::Role::load;  // a call only loads and stores
 
     bool is_array() const { return role != sdk::Role::position && role != sdk::Role::flag; }
-    bool is_written() const { return role == sdk::Role::store || role == sdk::Role::fold; }
+    bool is_written() const {
+      return role == sdk::Role::store || role == sdk::Role::fold || role == sdk::Role::bins;
+    }
   };
   struct Scalar {
     Slot slot;

@@ -55,7 +55,9 @@ using Rewrite = std::optional<ValueId> (*)(Tape&, const Value&);
 
 // sum(x, 2) of three columns becomes 0 + x(:, 1) + x(:, 2) + x(:, 3), which fuses like any map.
 std::optional<ValueId> unroll_short_reduction(Tape& tape, const Value& value) {
-  if (value.kind != Kind::reduce || sdk::folds_pairs(value.opcode)) return std::nullopt;
+  if (value.kind != Kind::reduce || sdk::folds_pairs(value.opcode) ||
+      sdk::folds_into_bins(value.opcode))
+    return std::nullopt;
   Strided slice = tape.map_of(value);
   const Extent length = slice.extents.front();
   const std::int64_t stride = slice.access.strides.front();

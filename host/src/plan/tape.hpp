@@ -29,7 +29,8 @@ enum class Kind : std::uint8_t {
   gather,       // the elements of input 0 at the indices in input 1
   apply,        // `opcode` on inputs that have its element count, or one element
   guard,        // input 0, on the speculation that input 1 is false everywhere
-  reduce,       // the fold `opcode` over the first axis of its map, a view of input 0
+  reduce,       // the fold `opcode` over the first axis of its map, a view of input 0; or
+                // into the bins that input 1 names
   call,         // the result of a primitive or a routine
   symbol,       // a number that differs by element, in a trace; never on a tape
 };

@@ -13,7 +13,6 @@ namespace arrayport::plan {
 // In nanoseconds. See ap_costs.
 struct Costs {
   double launch = 0;
-  double wait = 0;
   double byte = 0;
   double operation = 0;
   std::uint64_t fast_bytes = 0;

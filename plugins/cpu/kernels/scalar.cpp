@@ -76,6 +76,21 @@ void fold(const Step& step, const Tile& tile) {
   *totals = total;
 }
 
+// The bins are the worker's own totals.
+template <class F>
+void fold_into_bins(const Step& step, const Tile& tile) {
+  using Total = typename F::Total;
+  const Lanes<typename F::Element> terms(tile, step.in.data());
+  const Lanes<std::uint64_t> places(tile, step.in.data() + 1);  // a negative one is huge
+  const Cursor& cursor = tile.cursors[step.slot];
+  auto* bins = static_cast<Total*>(cursor.data);
+  const auto length = static_cast<std::uint64_t>(cursor.length);
+  for (std::int64_t k = 0, lanes = tile.lanes; k < lanes; ++k) {
+    const std::uint64_t place = places[k];
+    if (place < length) bins[place] = F::combine(bins[place], Total{terms[k]});
+  }
+}
+
 template <sdk::Elementwise Operation, class A, class B>
 constexpr StepFunction binary_row = binary<reference::apply<Operation, A, B>, A, B>;
 
@@ -110,6 +125,10 @@ StepFunction find_scalar_kernel(const Form& form) {
   if (form.opcode == AP_OP_CAST) return find_cast(form);
   if (sdk::is_fold(form.opcode)) {
     return with_fold<StepFunction>(form.opcode, form.result, []<class F>(F) { return fold<F>; });
+  }
+  if (sdk::folds_into_bins(form.opcode)) {
+    return with_fold<StepFunction>(sdk::fold_of_bins(form.opcode), form.result,
+                                   []<class F>(F) { return fold_into_bins<F>; });
   }
   return with_row<StepFunction>(form.opcode, [&]<class R>(R) {
     return with_element<StepFunction>(form.a == form.b ? form.a : form.result,

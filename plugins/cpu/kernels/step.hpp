@@ -38,7 +38,7 @@ struct Cursor {
   std::int64_t origin;
   std::int64_t lane_stride;
   std::int64_t row_stride;
-  std::int64_t length;  // a gather's; or how much of `data` may be lent to a plane
+  std::int64_t length;  // of a gather or of bins; or how much of `data` may be lent to a plane
   bool streams;         // too large for the cache: stores bypass it, and loads read ahead
 };
 

@@ -15,7 +15,6 @@ constexpr std::array finders{find_scan, find_recurrence, find_compress,
 
 // A sort works on 64-bit words, for which only an order has room in the output.
 std::uint64_t workspace_bytes(const Primitive& primitive) {
-  if (primitive.kind == sdk::PrimitiveKind::scatter) return scatter_workspace_bytes(primitive);
   const bool sorts_values =
       primitive.kind == sdk::PrimitiveKind::sort && !primitive.has(AP_SORT_ORDER);
   return sorts_values && size_of(primitive.type) < 8 ? 8 * primitive.capacity : 0;

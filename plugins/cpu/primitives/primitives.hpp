@@ -61,7 +61,6 @@ Task find_recurrence(const sdk::Primitive& primitive);
 Task find_compress(const sdk::Primitive& primitive);
 Task find_sort(const sdk::Primitive& primitive);
 Task find_scatter(const sdk::Primitive& primitive);
-std::uint64_t scatter_workspace_bytes(const sdk::Primitive& primitive);
 Task find_convolve(const sdk::Primitive& primitive);
 
 }  // namespace arrayport::cpu

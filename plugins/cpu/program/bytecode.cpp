@@ -171,11 +171,13 @@ void note_operands(const Listing& listing, const std::vector<std::size_t>& last_
     if (form.opcode == AP_OP_LOAD && last_uses[node.step.out[0]] > next_store) {
       bytecode.outlives_a_store[node.step.slot] = true;
     }
-    if (sdk::is_fold(form.opcode)) {
-      bytecode.folds.push_back({node.step.slot, find_accumulator(form.opcode, form.result)});
+    const unsigned fold =
+        sdk::folds_into_bins(form.opcode) ? sdk::fold_of_bins(form.opcode) : form.opcode;
+    if (sdk::is_fold(fold)) {
+      bytecode.folds.push_back({node.step.slot, find_accumulator(fold, form.result)});
       bytecode.widest_total =
           std::max(bytecode.widest_total, bytecode.folds.back().accumulator.bytes);
-      bytecode.order_matters |= sdk::is_ordered(form.opcode, form.result);
+      bytecode.order_matters |= sdk::is_ordered(fold, form.result);
     }
   }
 }

@@ -22,6 +22,7 @@ int cost_of(const Form& form, bool is_vector) {
                            form.opcode == AP_OP_power || form.opcode == AP_OP_atan2 ||
                            form.opcode == AP_OP_UNIFORM || form.opcode == AP_OP_NORMAL;
   if (is_function) return is_vector ? 16 : 200;
+  if (sdk::folds_into_bins(form.opcode)) return 8;
   if (!is_vector) return 12;
   const bool is_slow = form.opcode == AP_OP_divide || form.opcode == AP_OP_hypot ||
                        form.opcode == AP_OP_mod || form.opcode == AP_OP_GATHER;
@@ -64,7 +65,7 @@ class Lowering {
 
     if (info.role != sdk::Role::none) {
       if (opcode == AP_OP_FLAG) return emit(Kind::effect, form, masked(a), {}, instruction.slot);
-      if (!info.defines_value) return emit(Kind::effect, form, a, {}, instruction.slot);
+      if (!info.defines_value) return emit(Kind::effect, form, a + b, {}, instruction.slot);
       return emit(Kind::source, form, a, fresh(form.result), instruction.slot);
     }
     switch (opcode) {

@@ -148,6 +148,10 @@ Schedule make_schedule(const Bytecode& bytecode, const ap_arguments& arguments,
     schedule.extents[axis] = static_cast<std::int64_t>(arguments.extents[axis]);
     schedule.points *= schedule.extents[axis];
   }
+  for (const Bytecode::Fold& fold : bytecode.folds) {
+    const auto length = static_cast<std::int64_t>(arguments.operands[fold.slot].length);
+    if (bytecode.signature.has_bins) schedule.bins = std::max(schedule.bins, length);
+  }
   // Patches visit one reduced axis in order, but not several.
   if (schedule.rank > 1 && !(bytecode.order_matters && schedule.reduced_rank > 1)) {
     schedule.lane_axis = choose_lane_axis(bytecode, arguments);

@@ -32,6 +32,7 @@ struct Schedule {
   std::int64_t patches_per_group = 1;
   std::int64_t chunks_per_group = 1;
   std::int64_t tile_lanes = 0;
+  std::int64_t bins = 0;  // the most of any operand; each task has its own, as its totals
   bool stages = false;
 
   std::int64_t tasks() const { return groups * chunks_per_group; }
@@ -42,7 +43,7 @@ struct Schedule {
   }
   std::int64_t totals_per_row() const { return kept(lane_axis, patch[lane_axis]); }
   std::int64_t totals_per_group() const {
-    return totals_per_row() * kept(row_axis, patch[row_axis]);
+    return bins > 0 ? bins : totals_per_row() * kept(row_axis, patch[row_axis]);
   }
 
   std::int64_t lane_stride(const ap_operand& operand) const { return operand.strides[lane_axis]; }

@@ -118,8 +118,9 @@ void Worker::open_cursors(std::byte* memory) {
   for (const Bytecode::Fold& fold : bytecode_.folds) {
     const bool keeps_lanes = schedule_.lane_axis >= schedule_.reduced_rank;
     const bool keeps_rows = schedule_.row_axis >= schedule_.reduced_rank;
+    const auto bins = static_cast<std::int64_t>(operands_[fold.slot].length);
     cursors_[fold.slot] = {
-        memory, 0, keeps_lanes ? 1 : 0, keeps_rows ? schedule_.totals_per_row() : 0, 0, false};
+        memory, 0, keeps_lanes ? 1 : 0, keeps_rows ? schedule_.totals_per_row() : 0, bins, false};
     memory += total_bytes(schedule_, fold);
   }
 }
@@ -268,6 +269,10 @@ void Worker::write_totals(std::int64_t group) const {
     std::byte* target = address_at(corner, slot);
     const auto* totals = static_cast<const std::byte*>(cursors_[slot].data);
     const std::int64_t row_stride = schedule_.row_stride(operands_[slot]);
+    if (schedule_.bins > 0) {
+      accumulator.finish(target, 1, totals, cursors_[slot].length);
+      continue;
+    }
     if (pitch == 1) {
       accumulator.finish(target, row_stride, totals, rows);
       continue;

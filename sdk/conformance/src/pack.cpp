@@ -139,6 +139,15 @@ void Pack::fold(unsigned opcode, sdk::Value value) {
   add(opcode, code.type(value), {value});
 }
 
+void Pack::fold_into_bins(unsigned opcode, sdk::Value value, sdk::Value place,
+                          std::uint64_t length) {
+  Operand& bins = trial.operands.emplace_back(Operand(code.type(value), {length}, {1}, 1));
+  bins.geometry.strides[0] = 0;
+  bins.geometry.length = length;
+  bins.tolerance = {.any_zero = true};
+  add(opcode, bins.type, {value, place});
+}
+
 void Pack::flag(sdk::Value condition) {
   Operand& word = trial.operands.emplace_back(Operand(ElementType::u32, {1}, {0}, 1));
   word.fill({1}, [](std::uint64_t) { return Number::of(0U); });

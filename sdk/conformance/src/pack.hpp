@@ -54,6 +54,7 @@ class Pack {
   // Stores over the operand of the last load.
   void store_in_place(sdk::Value value);
   void fold(unsigned opcode, sdk::Value value);
+  void fold_into_bins(unsigned opcode, sdk::Value value, sdk::Value place, std::uint64_t length);
   void flag(sdk::Value condition);
   // Begins another pass, at AP_AT_EACH_POINT or AP_AT_EACH_RESULT.
   void barrier(unsigned where);

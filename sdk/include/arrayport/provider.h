@@ -19,6 +19,7 @@ extern "C" {
 
 #define AP_CONTRACT_VERSION 1
 #define AP_MAX_RANK 8
+#define AP_MAX_BINS 1024
 
 /* ---- Statuses ---------------------------------------------------------------------------- */
 
@@ -123,7 +124,16 @@ enum {
      pass, folds included, before any of them begins the next. So a pass may load what an earlier
      one stored or folded, through an operand with the same offset and strides. Passes share no
      value and no slot. `slot` says where the next pass runs. */
-  AP_OP_BARRIER = 23
+  AP_OP_BARRIER = 23,
+
+  /* Folds into bins, as for a histogram. Operand `slot` is `length` bins side by side, at most
+     AP_MAX_BINS. Each point folds a into the bin that the i64 b names, if there is one. A bin with
+     no term gets 0 from a sum; otherwise NaN, or the integer that every other would replace. Terms
+     may be regrouped, but results do not depend on timing or thread count. In `reduce` only, over
+     all its axes, outside every block, and not beside another kind of fold or a barrier. */
+  AP_OP_BIN_SUM = 24,     /* real and floating */
+  AP_OP_BIN_MINIMUM = 25, /* not complex */
+  AP_OP_BIN_MAXIMUM = 26
 };
 enum {
   AP_AT_EACH_POINT = 0,
@@ -186,8 +196,7 @@ enum {
 
 /* Extents {count}. For each k in turn, input k goes to the element of the output that element k of
  * the i64 operand 2 names, if there is one. `mode` is a fold's opcode, which combines the input
- * with what is there, or one of these two, which replace it. Other elements keep their values.
- * A fold may regroup its terms as it may in `reduce`. */
+ * with what is there, or one of these two, which replace it. Other elements keep their values. */
 #define AP_SCATTER "scatter/1"
 enum { AP_SCATTER_LAST = 0, AP_SCATTER_DISTINCT = 1 /* inputs that meet are equal */ };
 
@@ -311,7 +320,7 @@ typedef struct ap_operand {
   ap_buffer* buffer;
   int64_t offset;
   int64_t strides[AP_MAX_RANK]; /* any sign, or 0; all 0 for gathers, flags and primitives */
-  uint64_t length;              /* of a gather or a primitive, and never 0 there */
+  uint64_t length;              /* of a gather, bins or a primitive, and never 0 there */
 } ap_operand;
 
 /* No two points store to one element. An element that is written is read, if at all, only by the
@@ -439,13 +448,12 @@ typedef struct ap_trim_extension {
 } ap_trim_extension;
 
 /* What a device's work costs. The host chooses its kernels by these figures, and no result depends
- * on them. Within a factor of two is close enough. All are above 0, but for the last two. */
+ * on them. Within a factor of two is close enough. All are above 0, but for the last. */
 typedef struct ap_costs {
   uint32_t struct_size;
   double launch_ns;           /* of one run that has almost nothing to do, in a stream of them */
   double bytes_per_ns;        /* read or written by a map that does little else */
   double additions_per_ns;    /* of f64 by the whole device, in a map that reads little */
-  double wait_ns;             /* of reading one word back, once the queue is empty */
   uint64_t fast_memory_bytes; /* what a cache holds from one run to the next */
 } ap_costs;
 

@@ -1,7 +1,8 @@
 function test_patterns()
   % What the planner makes of common forms. Each is checked against plain Octave, and counted.
   run_each(@a_minimum_and_its_index_are_one_reduction, @a_short_axis_is_unrolled_into_its_reader, ...
-           @reducing_and_broadcasting_is_one_kernel, @siblings_share_a_pass, @a_stencil_stores_only_its_result, ...
+           @reducing_and_broadcasting_is_one_kernel, @siblings_share_a_pass, @histograms_share_a_pass, ...
+           @bins_without_a_term_get_the_fill, @a_stencil_stores_only_its_result, ...
            @assignments_fuse_with_the_work_around_them, @a_masked_update_is_one_select, ...
            @a_real_filter_keeps_to_half_spectra, @a_filter_that_is_not_symmetric_gives_a_complex_signal, ...
            @an_unchanged_value_is_transformed_once, @an_assignment_ends_the_sharing_of_results, ...
@@ -60,6 +61,40 @@ end
 
 function siblings_share_a_pass()
   assert(launches_of(@(x) {sum(x), max(x), sumsq(x), any(x > 8)}, randi(9, 1e5, 1)), 1);
+end
+
+function results = cluster_statistics(x, centres)
+  [~, nearest] = min(abs(x - centres), [], 2);
+  sizes = [numel(centres), 1];
+  results = {accumarray(nearest, 1, sizes), accumarray(nearest, x, sizes), accumarray(nearest, x, sizes, @max, NaN)};
+end
+
+function histograms_share_a_pass()
+  [x, places] = deal(randi(99, 3e4, 1), gpuArray(randi(200, 3e4, 1)));
+  isindex(places);  % which checks them, once
+  tally = @(x, k) {accumarray(k, 1, [200, 1]), accumarray(k, x .^ 2, [200, 1])};
+  [~, totals] = extra_memory_of(@() tally(gpuArray(x), places));
+  assert(count_of('launches'), 1);
+  cellfun(@assert_on_device, totals, tally(x, gather(places)));
+  % The places come from a minimum, so they need no check, and no wait.
+  counts = cost_of(@cluster_statistics, 0, x, [5, 20, 50, 90, 200]);
+  assert(counts(1) <= 3 && counts(2) == 0);
+end
+
+function bins_without_a_term_get_the_fill()
+  places = 2 * randi(30, 5000, 1);
+  x = randi([-99, 99], 5000, 1);
+  x(places == 4 | rand(5000, 1) < 0.01) = NaN;
+  for terms = {x, single(x), int8(x), x > 0, 3}
+    for how = {@sum, @min, @max}
+      for fill = {0, 7}
+        if ~isinteger(terms{1}) || ~isequal(how{1}, @sum)
+          tally = @(k, x) accumarray(k, x, [64, 1], how{1}, fill{1});
+          assert_on_device(tally(gpuArray(places), gpuArray(terms{1})), tally(places, terms{1}));
+        end
+      end
+    end
+  end
 end
 
 function a_stencil_stores_only_its_result()

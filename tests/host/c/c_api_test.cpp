@@ -64,6 +64,28 @@ class CApi : public testing::Test {
   int deletions = 0;
 };
 
+TEST_F(CApi, AProfileChargesTheLineThatRecordedTheWork) {
+  std::uint32_t running = 7;
+  const auto current_line = [](void* user, const char** file, std::uint32_t* line) {
+    *file = "a \"quoted\" name\xff";
+    *line = *static_cast<std::uint32_t*>(user);
+  };
+  ASSERT_EQ(ap_profile(runtime, current_line, &running, &error), AP_OK);
+  ASSERT_EQ(apply("sin", {x}), AP_OK);
+  running = 8;
+  take(std::exchange(out, 0), 6);
+  ASSERT_EQ(ap_profile(runtime, nullptr, nullptr, &error), AP_OK);
+
+  const char* text = nullptr;
+  ASSERT_EQ(ap_report(runtime, "profile", &text, &error), AP_OK);
+  EXPECT_THAT(text,
+              testing::ContainsRegex(R"("kernels":1,[^}]*"file":"a ."quoted." name","line":7)"));
+  EXPECT_THAT(text, testing::ContainsRegex(R"("downloads":1,[^}]*"line":8)"));
+  ASSERT_EQ(ap_report(runtime, "timeline", &text, &error), AP_OK);
+  EXPECT_THAT(text, HasSubstr(R"("name":"sin")"));
+  EXPECT_REFUSED(ap_profile(0, current_line, &running, &error), AP_INVALID, "ap_profile");
+}
+
 TEST_F(CApi, EveryFunctionRefusesNullStaleAndInventedHandles) {
   ASSERT_EQ(apply("copy", {x}), AP_OK);
   const ap_handle stale = std::exchange(out, 0);

@@ -41,6 +41,24 @@ TEST_F(Partition, SiblingsShareAKernel) {
   EXPECT_EQ(written(), (Written{{sums, peaks}}));
 }
 
+TEST_F(Partition, HistogramsShareAKernelWithEachOtherAlone) {
+  const ValueId x = input();
+  const ValueId places = apply(AP_OP_CAST, {x}, ElementType::i64);
+  const ValueId first = demand(histogram(x, places));
+  const ValueId second = demand(histogram(exp(x), places));
+  const ValueId total =
+      demand(tape.add(of(Kind::reduce, 1, {x}, AP_OP_FOLD_SUM), Strided::contiguous(n)));
+  EXPECT_EQ(written(), (Written{{first, second}, {total}}));
+}
+
+TEST_F(Partition, AHistogramOfMoreThanFitsReadsOnlyItsOwnInputs) {
+  const ValueId terms = part(input(16 * n), 0, n);
+  const ValueId bins = demand(histogram(terms, input(n, ElementType::i64)));
+  Target small = cpu_like;
+  small.memory_bytes = 32 * n;
+  EXPECT_EQ(written(small), (Written{{terms}, {bins}}));
+}
+
 TEST_F(Partition, DearWorkUnderAStencilIsStoredWhereArithmeticIsSlow) {
   const ValueId dear = exp(input(n + 2));
   const ValueId result = demand(add(add(part(dear, 0, n), part(dear, 1, n)), part(dear, 2, n)));

@@ -10,9 +10,9 @@
 namespace arrayport::plan {
 
 inline const Target cpu_like{
-    {1000, 0, 0.04, 0.1, 1 << 20}, 256, 1024, Extent{1} << 36, Extent{1} << 36, 2};
+    {1000, 0.04, 0.1, 1 << 20}, 256, 1024, Extent{1} << 36, Extent{1} << 36, 2};
 inline const Target gpu_like{
-    {5000, 10000, 0.001, 0.0001, 1 << 22}, 64, 256, Extent{1} << 36, Extent{1} << 36, 64};
+    {5000, 0.001, 0.0001, 1 << 22}, 64, 256, Extent{1} << 36, Extent{1} << 36, 64};
 
 class Planning : public testing::Test {
  protected:
@@ -48,6 +48,11 @@ class Planning : public testing::Test {
     const Extent columns = tape[x].count / rows;
     return tape.add(of(Kind::reduce, columns, {x}, fold),
                     Strided{{rows, columns}, {0, {1, static_cast<std::int64_t>(rows)}}});
+  }
+
+  ValueId histogram(ValueId terms, ValueId places) {
+    return tape.add(of(Kind::reduce, 64, {terms, places}, AP_OP_BIN_SUM),
+                    Strided::contiguous(tape[terms].count));
   }
 
   ValueId sort(ValueId x) {

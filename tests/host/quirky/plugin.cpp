@@ -62,12 +62,12 @@ ap_status estimate_costs(ap_context* context, ap_costs* costs, ap_error* /*error
   std::mt19937 bits(index);
   const auto up_to = [&](int most_bits) { return std::exp2(bits() % (most_bits + 1)); };
   if (index == 1) {
-    *costs = {sizeof *costs, 1e-3, 1, 1, 0, 0};
+    *costs = {sizeof *costs, 1e-3, 1, 1, 0};
   } else if (index > 3) {
-    *costs = {sizeof *costs, up_to(12), up_to(8) / 16,
-              up_to(8) / 16, up_to(12), std::uint64_t{1} << bits() % 20};
+    *costs = {sizeof *costs, up_to(12), up_to(8) / 16, up_to(8) / 16,
+              std::uint64_t{1} << bits() % 20};
   } else {
-    *costs = {sizeof *costs, 5000, 1000, 10000, 10000, 4 << 20};
+    *costs = {sizeof *costs, 5000, 1000, 10000, 4 << 20};
   }
   return AP_OK;
 }

@@ -1,6 +1,7 @@
 // Sorting and searching, and the built-ins on which Octave's `unique`, `histc` and others rest.
 #include <algorithm>
 
+#include "arrayport/subscript_bound.hpp"
 #include "convert.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
@@ -94,18 +95,18 @@ Results accumulated(Call& call) {
   constexpr int last = How == Accumulation::sum ? 2 : 3;
   const Array subscripts = call.array(0);
   if (subscripts.part_type() == ElementType::logical) decline("the subscripts are a mask");
+  const Array values = call.array(1);
   return accumulate_at(
       How, subscripts, call.has(last) ? call.extent(last) : highest_subscript(subscripts),
-      call.array(1), How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
+      values.part_type() == ElementType::logical ? cast(values, ElementType::f64) : values, How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
 }
 
 octave_value is_index(Call& call) {
   const Array x = call.array(0);
   if (x.part_type() == ElementType::logical) decline("a mask has no device form here");
-  const Extent limit = call.has(1) ? call.extent(1) : 0;
+  const Extent limit = call.has(1) && call.extent(1) > 0 ? call.extent(1) : UINT64_MAX;
   try {
-    const Extent highest = highest_subscript(x);
-    return limit == 0 || highest <= limit;
+    return subscript_bound(x, limit) <= limit;
   } catch (const Error& failure) {
     if (failure.code() != ErrorCode::bad_subscript) throw;
     return false;

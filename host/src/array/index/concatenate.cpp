@@ -14,7 +14,7 @@ namespace {
 
 bool is_void(const Shape& shape) { return shape == Shape{0, 0}; }
 
-Shape joined_shape(const Shape& a, const Shape& b, Axis axis) {
+Shape concatenated_shape(const Shape& a, const Shape& b, Axis axis) {
   if (b.with_extent(axis, a[axis]) == a) return a.with_extent(axis, a[axis] + b[axis]);
   if (is_void(b)) return a;
   if (is_void(a)) return b;
@@ -26,7 +26,7 @@ Shape joined_shape(const Shape& a, const Shape& b, Axis axis) {
 Array concatenate(std::span<const Array> arrays, Axis axis) {
   if (arrays.empty()) throw Error(ErrorCode::invalid, "cat: there is no array");
   Shape shape = arrays[0].shape();
-  for (const Array& x : arrays.subspan(1)) shape = joined_shape(shape, x.shape(), axis);
+  for (const Array& x : arrays.subspan(1)) shape = concatenated_shape(shape, x.shape(), axis);
 
   const CheckedScope scope(arrays[0]);
   const bool has_integer = std::any_of(arrays.begin(), arrays.end(),
@@ -35,7 +35,7 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
   for (const Array& x : arrays) {
     scope.admit(x);
     if (has_integer) narrow(x);
-    type = joined_type("cat", type, type_of(x));
+    type = concatenated_type("cat", type, type_of(x));
   }
 
   if (is_worth_deferring(arrays[0], sdk::byte_length(type, shape.count()), arrays.size())) {

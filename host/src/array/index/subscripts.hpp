@@ -7,6 +7,7 @@
 
 #include "array/layout/region.hpp"
 #include "arrayport/index.hpp"
+#include "arrayport/subscript_bound.hpp"
 
 namespace arrayport {
 
@@ -46,8 +47,6 @@ bool is_vector(const Shape& shape);
 // `count` elements along the axis of a vector; otherwise a column.
 Shape vector_like(const Shape& shape, Extent count);
 
-// The highest of some subscripts, or any bound on it up to `extent`, which may take no kernel.
-Extent subscript_bound(const Array& subscripts, Extent extent);
 // How many elements of a logical array are true. It needs a `CheckedScope`, and waits only once.
 Extent count_true(const Array& mask);
 // The shape of a mask's positions as a subscript.

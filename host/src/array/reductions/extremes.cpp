@@ -15,12 +15,17 @@ namespace {
 
 using enum ElementType;
 
-// The i64 index of the first true element, or 0 if there is none, as among NaNs.
-Array first_true(const Reduction& reduction, const Array& found) {
-  const Array past_the_end = filled(found, i64, static_cast<double>(reduction.length()));
+// The index of the first true element, or 0 if there is none, as among NaNs. `type` holds it.
+Array first_true(const Reduction& reduction, const Array& found, ElementType type = i64) {
+  const Array past_the_end = filled(found, type, static_cast<double>(reduction.length()));
   const Array first =
-      reduction.reduce(AP_OP_FOLD_MINIMUM, choose(found, reduction.indices(), past_the_end), 0);
-  return choose(first == past_the_end, filled(found, i64, 0), first);
+      reduction.reduce(AP_OP_FOLD_MINIMUM, choose(found, reduction.indices(type), past_the_end), 0);
+  return choose(first == past_the_end, filled(found, type, 0), first);
+}
+
+// A kernel whose values all have one type keeps them in one kind of vector.
+ElementType index_type_beside(const Array& x, Extent length) {
+  return is_floating(type_of(x)) && length < (1U << 24U) ? type_of(x) : i64;
 }
 
 // Of the first extreme of complex values, which are ordered by two keys.
@@ -112,7 +117,8 @@ Extreme extreme_with_index(unsigned opcode, const Array& values, const Axes& axe
     if (reduction.length() == 0) return filled(x, f64, 0, shape_of_nothing(x, axes));
     const Array first = is_complex(x)
                             ? first_index(opcode, reduction)
-                            : first_true(reduction, reduction.input() == reduction.spread(best));
+                            : first_true(reduction, reduction.input() == reduction.spread(best),
+                                         index_type_beside(x, reduction.length()));
     return counted_from_one(first, reduction.length());
   };
   const Array best = extreme(opcode, values, axes, Nans::omit);

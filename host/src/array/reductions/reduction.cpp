@@ -103,12 +103,13 @@ Array Reduction::spread(const Array& result) const {
   return view(result, input_.shape(), std::move(map));
 }
 
-Array Reduction::indices() const {
+Array Reduction::indices(ElementType type) const {
   Strided map;
   map.add_axis(extents_.inner, 0);
   map.add_axis(extents_.reduced, 1);
   map.add_axis(extents_.outer, 0);
-  return view(positions(input_.runtime(), {length(), 1}), input_.shape(), std::move(map));
+  return view(convert(positions(input_.runtime(), {length(), 1}), type), input_.shape(),
+              std::move(map));
 }
 
 Array Reduction::pick(const Array& values, const Array& indices) const {

@@ -30,8 +30,8 @@ class Reduction {
   Array reduce(unsigned opcode, const Array& values, double identity) const;
   // A result of `reduce`, repeated to the shape of input().
   Array spread(const Array& result) const;
-  // Each element's i64 index among those that it is reduced with.
-  Array indices() const;
+  // Each element's index among those that it is reduced with.
+  Array indices(ElementType type = ElementType::i64) const;
   // The elements of `values` at such indices. Those have the shape of input(), or of its result.
   Array pick(const Array& values, const Array& indices) const;
 

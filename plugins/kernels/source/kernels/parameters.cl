@@ -23,7 +23,7 @@ typedef struct {
   Space space;
   Schedule schedule;
   Operand operands[OPERANDS];
-@gather  u64 length$n;
+@sized  u64 length$n;
 @scalar  $R scalar$n[$parts];
 } Parameters;
 

@@ -9,6 +9,8 @@ namespace arrayport::kernels {
 
 // The workspace of each fold, for the results of a reduction's first stage.
 inline constexpr std::uint64_t partial_bytes = 256 << 10;
+// The same for a fold into bins, which has a set of them for each work-item.
+inline constexpr std::uint64_t private_bin_bytes = 4 << 20;
 
 // A valid program, and the facts about it that shape its launches.
 struct Program {
@@ -25,14 +27,23 @@ struct Program {
       const ElementType type = sdk::type_of(instruction);
       const sdk::Role role = sdk::opcode_info(instruction.opcode).role;
       has_blocks |= instruction.opcode == AP_OP_END;
-      if (role == sdk::Role::load || role == sdk::Role::store || role == sdk::Role::fold) {
+      if (role == sdk::Role::load || role == sdk::Role::store || role == sdk::Role::fold ||
+          role == sdk::Role::bins) {
         widest_element = std::max(widest_element, size_of(type));
+      }
+      if (role == sdk::Role::bins) {
+        folds.push_back({instruction.slot, sdk::fold_of_bins(instruction.opcode), type});
       }
       if (role != sdk::Role::fold) continue;
       folds.push_back({instruction.slot, instruction.opcode, type});
       is_ordered |= sdk::is_ordered(instruction.opcode, type);
     }
   }
+
+  std::uint64_t bytes_per_fold() const {
+    return signature.has_bins ? private_bin_bytes : partial_bytes;
+  }
+  std::uint64_t workspace_bytes() const { return folds.size() * bytes_per_fold(); }
 
   std::vector<ap_instruction> code;
   sdk::Signature signature;

@@ -32,11 +32,12 @@ Variables slot_variables(std::size_t slot, ElementType type) {
 }
 
 void bind_operands(const Program& program, const Variant& variant, Bindings& bindings) {
-  constexpr std::array role_lists{"", "load", "store", "position", "gather", "flag", ""};
+  constexpr std::array role_lists{"", "load", "store", "position", "gather", "flag", "", ""};
   for (std::size_t slot = 0; const auto& [role, type] : program.signature.operands) {
     Variables item = slot_variables(slot, type);
     item["const"] = role == Role::load || role == Role::gather ? "const" : "";
     bindings.lists[role_lists.at(static_cast<std::size_t>(role))].push_back(item);
+    if (role == Role::gather || role == Role::bins) bindings.lists["sized"].push_back(item);
     if (role != Role::position) bindings.lists["buffer"].push_back(item);
     const bool is_staged = (variant.staged >> slot++ & 1U) != 0;
     if (role == Role::load) bindings.lists[is_staged ? "staged" : "unstaged"].push_back(item);
@@ -58,7 +59,7 @@ void bind_folds(const Program& program, Bindings& bindings) {
     item["fold"] = !sdk::folds_pairs(opcode)         ? info(sdk::combiner_of(opcode)).name
                    : opcode == AP_OP_FOLD_LEAST_PAIR ? "least_pair"
                                                      : "greatest_pair";
-    item["partials"] = std::to_string(std::exchange(offset, offset + partial_bytes));
+    item["partials"] = std::to_string(std::exchange(offset, offset + program.bytes_per_fold()));
     bindings.lists["fold"].push_back(item);
     if (opcode == AP_OP_FOLD_SUM && is_floating(type)) bindings.lists["sum"].push_back(item);
   }
@@ -81,6 +82,10 @@ Bindings bindings_of(const Program& program, const sdk::Pass& pass, Bindings bin
 }
 
 std::string passes_of_reduction(const Program& program, const Recipe& recipe, Shape shape) {
+  if (program.signature.has_bins) {
+    return expand(shape == Shape::gpu ? "run_gpu" : "run_cpu",
+                  bindings_of(program, {0, program.code.size(), false}, recipe.bindings, shape));
+  }
   std::string text;
   for (const sdk::Pass& pass : sdk::passes_of(program.code)) {
     // In the shape for a CPU, one work-item has all the points of a result.
@@ -132,13 +137,15 @@ class ProgramPlan final : public Plan {
     for (std::size_t slot = 0; slot < arguments.operand_count; ++slot) {
       if (program_.signature.operands[slot].role != Role::position) buffers.push_back(buffer(slot));
     }
-    const auto workspace = launcher_.workspace().acquire(program_.folds.size() * partial_bytes);
+    const auto workspace = launcher_.workspace().acquire(program_.workspace_bytes());
     if (!program_.folds.empty()) buffers.push_back(workspace.buffer);
 
     const Target& target = launcher_.target();
     Walk walk(program_, arguments);
-    const Schedule schedule = target.shape == Shape::gpu ? schedule_for_gpu(program_, target, walk)
-                                                         : schedule_for_cpu(program_, walk);
+    const Schedule schedule =
+        program_.signature.has_bins  ? schedule_for_bins(program_, target, walk)
+        : target.shape == Shape::gpu ? schedule_for_gpu(program_, target, walk)
+                                     : schedule_for_cpu(program_, walk);
     for (const Stage& stage : schedule.stages) {
       Parameters parameters = walk.parameters(stage.words, stage.reduced);
       const Key key{schedule.variant, walk.padded_rank(), walk.is_wide(),
@@ -166,7 +173,7 @@ std::unique_ptr<Plan> prepare_program(Launcher& launcher, const ap_operation& op
                 " folds");
   }
   if (given.operand_count > max_operands || given.scalar_count > max_scalars) return nullptr;
-  sizes.device_bytes = static_cast<std::int64_t>(program.folds.size() * partial_bytes);
+  sizes.device_bytes = static_cast<std::int64_t>(program.workspace_bytes());
   return std::make_unique<ProgramPlan>(launcher, std::move(program));
 }
 

@@ -38,6 +38,7 @@ struct Schedule {
 // These arrange the walk to suit. No count of processors enters, so no result depends on one.
 Schedule schedule_for_gpu(const Program& program, const Target& target, Walk& walk);
 Schedule schedule_for_cpu(const Program& program, Walk& walk);
+Schedule schedule_for_bins(const Program& program, const Target& target, Walk& walk);
 
 // Puts the lane axis first among the reduced or among the kept.
 void choose_reduction_lanes(const Program& program, Walk& walk, std::uint64_t least_extent);

@@ -79,6 +79,8 @@ class Writer {
     const unsigned slot = current().slot;
     if (opcode == AP_OP_STORE || sdk::is_fold(opcode)) {
       out_ << (opcode == AP_OP_STORE ? "STORE_" : "FOLD_") << slot << '(' << arg(0) << ");\n";
+    } else if (sdk::folds_into_bins(opcode)) {
+      out_ << "BIN_" << slot << '(' << arg(0) << ", " << arg(1) << ");\n";
     } else if (opcode == AP_OP_FLAG) {
       out_ << "if (any_" << type_of(0) << '(' << where(arg(0)) << ")) b" << slot << "[p.operands["
            << slot << "].offset] = 1;\n";

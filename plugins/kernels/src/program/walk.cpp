@@ -96,7 +96,8 @@ Parameters Walk::parameters(std::span<const std::uint64_t> schedule, std::uint64
     }
   }
   for (std::size_t slot = 0; slot < signature.operands.size(); ++slot) {
-    if (signature.operands[slot].role == Role::gather) packed.add(arguments_.operands[slot].length);
+    const Role role = signature.operands[slot].role;
+    if (role == Role::gather || role == Role::bins) packed.add(arguments_.operands[slot].length);
   }
   for (std::size_t slot = 0; slot < signature.scalars.size(); ++slot) {
     packed.add_bytes(&arguments_.scalars[slot],

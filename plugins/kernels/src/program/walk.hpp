@@ -26,6 +26,7 @@ class Walk {
   void move_axis(unsigned from, unsigned to);
 
   std::uint64_t extent(unsigned axis) const { return arguments_.extents[order_.at(axis)]; }
+  std::uint64_t length(std::size_t slot) const { return arguments_.operands[slot].length; }
   std::uint64_t runs(unsigned first_axis, unsigned end_axis) const;
   std::uint64_t reduced_runs() const { return runs(0, reduced_rank); }
   std::uint64_t kept_runs() const { return runs(reduced_rank, arguments_.rank); }

@@ -75,6 +75,46 @@ void passes(Pack& pack) {
   pack.store(pack.add(AP_OP_add, f32, {pack.load_back(peaks), pack.load(f32, Sample::small)}));
 }
 
+// Some places name no bin, and the first bin gets no term.
+Case bins_case(unsigned opcode, ElementType type, std::uint64_t length) {
+  const auto place = [length](std::uint64_t k) {
+    const auto bin = static_cast<std::int64_t>(scramble(k) % (length + 3)) - 1;
+    return Number::of(bin == 0 ? INT64_MIN : bin);
+  };
+  const Sample kind = opcode == AP_OP_BIN_SUM ? Sample::small : Sample::first;
+  return {path("reduce", sdk::opcode_info(opcode).name, type, length), [=](Pack& pack) {
+            const sdk::Value term = pack.load(type, kind);
+            pack.fold_into_bins(opcode, term, pack.load(i64, place), length);
+          }};
+}
+
+// Its term is the same at every point, and it stores too.
+void count_and_store(Pack& pack) {
+  const sdk::Value place = pack.add(AP_OP_CAST, i64, {pack.load(f32, Sample::small)});
+  pack.store(place);
+  pack.fold_into_bins(AP_OP_BIN_SUM, pack.scalar(Number::of(1.0F)), place, 3);
+}
+
+void check_bins(Kit& kit) {
+  std::vector<Case> cases;
+  for (const ElementType type : kit.types()) {
+    for (unsigned opcode = AP_OP_BIN_SUM; opcode <= AP_OP_BIN_MAXIMUM; ++opcode) {
+      if (sdk::bins_accept(opcode, type))
+        cases.push_back(bins_case(opcode, type, 2 + 3 * cases.size()));
+    }
+  }
+  const std::vector<Scene> scenes{{Layout::offset, {1}, 1},
+                                  {Layout::reversed, {1031}, 1},
+                                  {Layout::transposed, {130, 67}, 2},
+                                  {Layout::broadcast, {33, 7}, 2},
+                                  {Layout::contiguous, {40009}, 1}};
+  run_packed(kit, cases, scenes);
+  run_packed(
+      kit,
+      {bins_case(AP_OP_BIN_SUM, f32, AP_MAX_BINS), {"reduce/count-and-store", count_and_store}},
+      scenes);
+}
+
 std::vector<Scene> scenes_for(const Kit& kit) {
   std::vector<Scene> scenes;
   std::size_t turn = 0;
@@ -116,6 +156,7 @@ void check_folds(Kit& kit) {
   run_packed(kit, in_any_order, scenes);
   run_packed(kit, of_pairs, scenes);
   run_packed(kit, {{"reduce/passes", passes}}, scenes);
+  check_bins(kit);
   // A small kernel may take a wider path than a large one.
   run_packed(
       kit,

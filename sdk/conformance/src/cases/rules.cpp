@@ -166,7 +166,7 @@ void sums_alike_every_time(Kit& kit) {
 }
 
 void estimates_its_costs(Kit& kit) {
-  ap_costs costs{sizeof costs, 1, 1, 1, 1, 1};
+  ap_costs costs{sizeof costs, 1, 1, 1, 1};
   Device::attempt("estimate_costs", [&](ap_error* e) {
     return kit.device.extension<ap_costs_extension>(AP_COSTS)->estimate_costs(kit.device.context(),
                                                                               &costs, e);

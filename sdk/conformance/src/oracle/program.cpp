@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <vector>
 
 #include "arrayport/reference/pairs.hpp"
@@ -52,6 +53,8 @@ class Interpreter {
       default:
         if (sdk::is_fold(instruction.opcode)) {
           fold(instruction, a);
+        } else if (sdk::folds_into_bins(instruction.opcode)) {
+          fold_into_bins(instruction, a, values_[instruction.args[1]].as<std::int64_t>());
         } else {
           values_[at] = value_of(instruction, a);
         }
@@ -100,6 +103,28 @@ class Interpreter {
     set_element(
         buffer, at,
         is_first ? term : combine(instruction.opcode, element_at(buffer, term.type, at), term));
+  }
+
+  void fold_into_bins(const ap_instruction& instruction, const Number& term,
+                      std::int64_t place) const {
+    const ap_operand& bins = operand(instruction);
+    const auto length = static_cast<std::int64_t>(bins.length);
+    const bool is_first = std::ranges::all_of(point_, [](std::uint64_t at) { return at == 0; });
+    for (std::int64_t bin = 0; is_first && bin < length; ++bin) {
+      set_element(bins.buffer, bins.offset + bin, empty_bin(instruction.opcode, term.type));
+    }
+    if (place < 0 || place >= length) return;
+    const Number total = element_at(bins.buffer, term.type, bins.offset + place);
+    set_element(bins.buffer, bins.offset + place,
+                combine(sdk::fold_of_bins(instruction.opcode), total, term));
+  }
+
+  static Number empty_bin(unsigned opcode, ElementType type) {
+    if (opcode == AP_OP_BIN_SUM) return cast(Number::of(0.0), type);
+    if (is_floating(type)) return cast(Number::of(std::numeric_limits<double>::quiet_NaN()), type);
+    if (type == ElementType::logical) return Number::of(opcode == AP_OP_BIN_MINIMUM);
+    const double infinity = std::numeric_limits<double>::infinity();
+    return cast(Number::of(opcode == AP_OP_BIN_MINIMUM ? infinity : -infinity), type);
   }
 
   Number combine(unsigned fold, const Number& a, const Number& b) const {

@@ -28,10 +28,26 @@ constexpr bool folds_pairs(unsigned opcode) {
   return opcode == AP_OP_FOLD_LEAST_PAIR || opcode == AP_OP_FOLD_GREATEST_PAIR;
 }
 
+constexpr bool folds_into_bins(unsigned opcode) {
+  return opcode >= AP_OP_BIN_SUM && opcode <= AP_OP_BIN_MAXIMUM;
+}
+
+// The fold that each bin applies.
+constexpr unsigned fold_of_bins(unsigned opcode) {
+  return opcode == AP_OP_BIN_SUM       ? AP_OP_FOLD_SUM
+         : opcode == AP_OP_BIN_MINIMUM ? AP_OP_FOLD_MINIMUM
+                                       : AP_OP_FOLD_MAXIMUM;
+}
+
+constexpr bool bins_accept(unsigned opcode, ElementType type) {
+  return opcode == AP_OP_BIN_SUM ? kind(type) == ElementKind::real : !is_complex(type);
+}
+
 // Whether it does arithmetic, as opposed to moving values or steering a program.
 constexpr bool computes(unsigned opcode) {
-  return opcode >= AP_OP_FIRST_ELEMENTWISE || is_fold(opcode) || opcode == AP_OP_CAST ||
-         opcode == AP_OP_SELECT || opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL;
+  return opcode >= AP_OP_FIRST_ELEMENTWISE || is_fold(opcode) || folds_into_bins(opcode) ||
+         opcode == AP_OP_CAST || opcode == AP_OP_SELECT || opcode == AP_OP_UNIFORM ||
+         opcode == AP_OP_NORMAL;
 }
 
 // Whether a fold's result depends on the order of its terms by more than rounding.
@@ -51,7 +67,7 @@ constexpr Elementwise combiner_of(unsigned fold) {
   return std::array{add, multiply, minimum, maximum}.at(fold - AP_OP_FOLD_SUM);
 }
 
-enum class Role : std::uint8_t { none, load, store, position, gather, flag, fold };
+enum class Role : std::uint8_t { none, load, store, position, gather, flag, fold, bins };
 
 struct OpcodeInfo {
   std::string_view name;  // empty for an unknown opcode
@@ -60,7 +76,7 @@ struct OpcodeInfo {
   bool defines_value = true;
 };
 
-inline constexpr std::array<OpcodeInfo, AP_OP_BARRIER + 1> structural_opcodes{{
+inline constexpr std::array<OpcodeInfo, AP_OP_BIN_MAXIMUM + 1> structural_opcodes{{
     {"load", 0, Role::load},
     {"store", 1, Role::store, false},
     {"scalar", 0},
@@ -85,6 +101,9 @@ inline constexpr std::array<OpcodeInfo, AP_OP_BARRIER + 1> structural_opcodes{{
     {"fold_least_pair", 1, Role::fold, false},
     {"fold_greatest_pair", 1, Role::fold, false},
     {"barrier", 0, Role::none, false},
+    {"bin_sum", 2, Role::bins, false},
+    {"bin_minimum", 2, Role::bins, false},
+    {"bin_maximum", 2, Role::bins, false},
 }};
 
 constexpr OpcodeInfo opcode_info(unsigned opcode) {

@@ -25,6 +25,7 @@ struct Signature {
   std::vector<ElementType> scalars;
   bool reduces = false;
   bool has_barrier = false;
+  bool has_bins = false;
 };
 
 namespace detail {
@@ -49,10 +50,13 @@ class ProgramChecker {
       require(use.has_value(), "an operand is never used");
       signature.operands.push_back(*use);
       signature.reduces |= use->role == Role::fold;
+      signature.has_bins |= use->role == Role::bins;
     }
+    require(!signature.has_bins || !signature.reduces, "bins stand beside another kind of fold");
     signature.has_barrier = pass_start_ > 0;
     require(!signature.has_barrier || (signature.reduces && !has_ordered_fold_),
             "a barrier needs a fold, and none whose order matters");
+    signature.reduces |= signature.has_bins;
     for (const auto& type : scalars_) {
       require(type.has_value(), "a scalar is never used");
       signature.scalars.push_back(*type);
@@ -97,6 +101,9 @@ class ProgramChecker {
       }
       return row->accepts(arg(0)) && type == row->result_type(arg(0));
     }
+    if (folds_into_bins(instruction.opcode)) {
+      return arg(0) == type && arg(1) == i64 && bins_accept(instruction.opcode, type);
+    }
     switch (instruction.opcode) {
       case AP_OP_STORE:
       case AP_OP_VARIABLE: return arg(0) == type;
@@ -136,7 +143,7 @@ class ProgramChecker {
     if (role == Role::none) return;
     if (role == Role::flag) type = u32;
     if (role == Role::position) type = i64;
-    const bool writes = role == Role::store || role == Role::fold;
+    const bool writes = role == Role::store || role == Role::fold || role == Role::bins;
     require(!writes || blocks_.empty(), "a store or fold stands inside a block");
     claim(operands_, instruction.slot, OperandUse{role, type}, !writes);
   }
@@ -203,7 +210,8 @@ void check_arguments(const Signature& signature, const ap_arguments& arguments, 
   check_length_equal("scalars", signature.scalars.size(), arguments.scalar_count);
   if (arguments.rank < 1 || arguments.rank > AP_MAX_RANK ||
       arguments.reduced_rank > arguments.rank ||
-      (arguments.reduced_rank > 0) != signature.reduces) {
+      (arguments.reduced_rank > 0) != signature.reduces ||
+      (signature.has_bins && arguments.reduced_rank != arguments.rank)) {
     throw Error(ErrorCode::invalid, "run: rank ", arguments.rank, " with reduced rank ",
                 arguments.reduced_rank, " does not suit the plan");
   }
@@ -217,7 +225,10 @@ void check_arguments(const Signature& signature, const ap_arguments& arguments, 
     try {
       if (operand.buffer == nullptr) throw Error(ErrorCode::invalid, ": it has no buffer");
       const std::uint64_t length = bytes_of(slot) / size_of(type);
-      if (role == Role::gather) {
+      if (role == Role::bins && operand.length > AP_MAX_BINS) {
+        throw Error(ErrorCode::invalid, ": ", operand.length, " bins are more than ", AP_MAX_BINS);
+      }
+      if (role == Role::gather || role == Role::bins) {
         constexpr std::int64_t unit = 1;
         check_length_at_least("", 1, operand.length);
         check_reach("", operand.offset, {&operand.length, 1}, {&unit, 1}, length);

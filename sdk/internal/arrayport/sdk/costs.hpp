@@ -18,10 +18,6 @@ inline void check_costs(const ap_costs& costs) {
                   ", not a number above 0");
     }
   }
-  if (!(costs.wait_ns >= 0) || std::isinf(costs.wait_ns)) {
-    throw Error(ErrorCode::invalid, AP_COSTS, ": wait_ns is ", costs.wait_ns,
-                ", not a number from 0 up");
-  }
 }
 
 }  // namespace arrayport::sdk

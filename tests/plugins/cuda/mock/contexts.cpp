@@ -173,7 +173,7 @@ CUresult cuDeviceGet(CUdevice* device, int ordinal) {
 
 CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
   DOUBLE_CALL(init, {
-    std::snprintf(name, length, "Test double, not a GPU");
+    std::snprintf(name, length, "Mock, not a GPU");
     return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });
 }

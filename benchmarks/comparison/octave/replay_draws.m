@@ -1,0 +1,9 @@
+function replay_draws(draws)
+  % From now on, randn gives these arrays in turn, and randn('state', s) goes back to the first.
+  global replayed_draws;
+  replayed_draws = draws;
+  eval(['function x = randn(first, varargin)', ...
+        '  global replayed_draws; persistent count;', ...
+        '  if ischar(first), count = 0; else, x = replayed_draws{++count}; end;', ...
+        'end']);
+end
