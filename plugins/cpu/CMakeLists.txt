@@ -6,7 +6,7 @@ file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
 arrayport_add_plugin(cpu SOURCES ${primitives}
   routines/factors.cpp routines/product.cpp routines/routine_plan.cpp routines/serial_blas.cpp
   routines/small_pages.cpp routines/sparse.cpp routines/spectra.cpp routines/triangular_solve.cpp
-  buffer.cpp device.cpp options.cpp
+  buffer.cpp device.cpp options.cpp team.cpp
   assembler/registers.cpp assembler/translation.cpp
   kernels/accumulator.cpp kernels/scalar.cpp kernels/transpose.cpp
   program/lengths.cpp program/lower.cpp program/optimize.cpp program/program_plan.cpp program/bytecode.cpp
@@ -28,7 +28,7 @@ endif()
 if(ARRAYPORT_HAS_FFTW)
   find_library(FFTW_DOUBLE_THREADS fftw3_threads REQUIRED)
   find_library(FFTW_SINGLE_THREADS fftw3f_threads REQUIRED)
-  target_sources(cpu_plugin PRIVATE routines/fft.cpp)
+  target_sources(cpu_plugin PRIVATE routines/fft.cpp routines/fourier_tables.cpp)
   target_link_libraries(cpu_plugin PRIVATE
     ${FFTW_DOUBLE_THREADS} ${FFTW_SINGLE_THREADS} ${FFTW_DOUBLE} ${FFTW_SINGLE})
   set_source_files_properties(routines/routine_plan.cpp PROPERTIES COMPILE_DEFINITIONS AP_HAS_FFTW)
@@ -38,7 +38,7 @@ endif()
 # that each shared inline function is inlined: the linker could pick a copy left out of line for
 # callers on any processor. The test cpu_isolation checks that none is left.
 function(arrayport_add_simd_level level)
-  add_library(cpu_${level} OBJECT kernels/simd/kernel_set.cpp)
+  add_library(cpu_${level} OBJECT kernels/simd/kernel_set.cpp kernels/simd/fourier.cpp)
   set_target_properties(cpu_${level} PROPERTIES UNITY_BUILD OFF) # so that clang-tidy reads it once
   target_compile_definitions(cpu_${level} PRIVATE AP_SIMD=${level})
   target_compile_options(cpu_${level} PRIVATE ${ARGN}

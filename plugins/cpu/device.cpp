@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "parallel.hpp"
 #include "plan.hpp"
 
 namespace arrayport::cpu {
@@ -32,16 +33,12 @@ std::unique_ptr<Buffer> zeroed_buffer(std::uint64_t size) {
 
 // Threads share a large copy, and the page faults that it takes.
 void copy_bytes(void* target, const void* source, std::uint64_t size, int threads) {
-  constexpr std::uint64_t piece = std::uint64_t{2} << 20U;
-  if (size <= piece) {
-    std::memcpy(target, source, size);
-    return;
-  }
-#pragma omp parallel for num_threads(threads) schedule(static)
-  for (std::uint64_t at = 0; at < size; at += piece) {
-    std::memcpy(static_cast<std::byte*>(target) + at, static_cast<const std::byte*>(source) + at,
-                std::min(piece, size - at));
-  }
+  constexpr std::uint64_t piece = std::uint64_t{512} << 10U;
+  parallel_for(threads, static_cast<std::int64_t>(divide_up(size, piece)), [=](std::uint64_t k) {
+    std::memcpy(static_cast<std::byte*>(target) + k * piece,
+                static_cast<const std::byte*>(source) + k * piece,
+                std::min(piece, size - k * piece));
+  });
 }
 
 class Device {

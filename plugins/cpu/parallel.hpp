@@ -1,14 +1,14 @@
 #pragma once
 
-#include <omp.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "buffer.hpp"
 #include "kernels/step.hpp"
+#include "team.hpp"
 
 namespace arrayport::cpu {
 
@@ -24,11 +24,11 @@ class Dealer {
     }
   }
 
-  // Every thread of the team calls this.
+  // Any threads of the team may call this. Between them they take every task.
   template <class Body>
   void take_tasks(const Body& body) {
     for (std::size_t turn = 0; turn < shares_.size(); ++turn) {
-      Share& share = shares_[(omp_get_thread_num() + turn) % shares_.size()];
+      Share& share = shares_[(team_member() + turn) % shares_.size()];
       while (share.next < share.end) {
         const std::int64_t first = share.next.fetch_add(batch_);
         const std::int64_t end = std::min(first + batch_, share.end);
@@ -52,13 +52,12 @@ class Dealer {
 // Calls `body(k)` for each k below `count`. It must not throw.
 template <class Body>
 void parallel_for(int threads, std::int64_t count, const Body& body) {
-  if (threads == 1 || count == 1) {
+  if (threads == 1 || count <= 1) {
     for (std::int64_t k = 0; k < count; ++k) body(k);
     return;
   }
   Dealer dealer(threads, count);
-#pragma omp parallel num_threads(threads)
-  dealer.take_tasks(body);
+  run_team(threads, [&] { dealer.take_tasks(body); });
 }
 
 }  // namespace arrayport::cpu

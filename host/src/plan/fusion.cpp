@@ -62,6 +62,7 @@ std::vector<UseRef> Fusion::uses_of(ValueId value, KernelId kernel) const {
 Size Fusion::growth_of(const Value& value) const {
   const auto is_constant = [&](ValueId input) { return tape_[input].kind == Kind::constant; };
   const auto scalars = static_cast<std::size_t>(std::ranges::count_if(value.inputs(), is_constant));
+  if (value.kind == Kind::position) return {0, 0, 1};  // where it does not move, it is a scalar
   if (only_moves(value)) return {0, 0, std::min<std::size_t>(scalars, 1)};
   // The use gives up the operand that would have loaded it. A gather keeps that for its source.
   const std::size_t arrays = value.input_count - scalars;
@@ -218,8 +219,9 @@ void Fusion::compute(const Value& value, const UseRef& ref, const Reads& reads) 
   const Size load = size_of_load(piece.box, computed.access);
   const bool has_operand =
       !only_moves(value) && value.kind != Kind::apply && value.kind != Kind::guard;
-  piece.size = piece.size +
-               (reads.along ? Size{4, 1, 1} : Size{passes_on ? 0U : 1U, has_operand ? 1U : 0U, 0});
+  piece.size = piece.size + (reads.along ? Size{4, 1, 1}
+                                         : Size{passes_on ? 0U : 1U, has_operand ? 1U : 0U,
+                                                value.kind == Kind::position ? 1U : 0U});
   piece.size.instructions -= load.instructions;
   piece.size.operands -= load.operands;
   computed = {computed.value, computed.access, true, inputs, reads.along};

@@ -112,7 +112,7 @@ class ProgramWriter {
     };
     share(value.origin, operations_of(tape_, value));
     switch (value.kind) {
-      case Kind::position: return index(access);
+      case Kind::position: return position(access);
       case Kind::draw:
         return with_operand(value.opcode, value.type, {input(0)}, {value.origin, access});
       case Kind::gather: return gather(value.input[0], input(1));
@@ -150,12 +150,22 @@ class ProgramWriter {
   }
 
   sdk::Value choose(const Value& concatenation, const Use& use) {
-    step_.scalars.push_back({no_slot, sdk::to_scalar(seam_of(tape_, concatenation))});
-    const sdk::Value seam = code_.add(AP_OP_SCALAR, ElementType::i64);
+    const sdk::Value seam = literal(seam_of(tape_, concatenation));
     const sdk::Value is_first =
         code_.add(AP_OP_less, ElementType::logical, {index(piece_.box[use.along.value()]), seam});
     return code_.add(AP_OP_SELECT, concatenation.type,
                      {is_first, value_of(use.input[0]), value_of(use.input[1])});
+  }
+
+  // One that is the same at every point is a scalar, so that work on it alone is done only once.
+  sdk::Value position(const Access& access) {
+    const auto moves = [](std::int64_t stride) { return stride != 0; };
+    return std::ranges::any_of(access.strides, moves) ? index(access) : literal(access.offset);
+  }
+
+  sdk::Value literal(std::int64_t number) {
+    step_.scalars.push_back({no_slot, sdk::to_scalar(number)});
+    return code_.add(AP_OP_SCALAR, ElementType::i64);
   }
 
   sdk::Value index(const Access& access) {

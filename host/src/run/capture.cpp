@@ -1,6 +1,9 @@
 #include "run/capture.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "plan/simplify.hpp"
 
 namespace arrayport::run {
 
@@ -8,6 +11,15 @@ using graph::Kind;
 using graph::Node;
 using plan::Demand;
 using plan::ValueId;
+
+namespace {
+
+bool share_an_input(const Node& a, const Node& b) {
+  return std::ranges::any_of(
+      a.inputs(), [&](const Node* input) { return std::ranges::count(b.inputs(), input) > 0; });
+}
+
+}  // namespace
 
 ValueId Capture::append(const plan::Value& value, const Binding& binding, History history) {
   bindings_.push_back(binding);
@@ -69,6 +81,27 @@ ValueId Capture::add_checked(Node& node) {
 
 void Capture::require(Node& node) {
   if (const auto id = add(node)) tape_.values[*id].demand = Demand::required;
+}
+
+void Capture::require_siblings(graph::Graph& graph) {
+  constexpr Extent fewest_terms = 4096;  // a shorter pass costs less than this search
+  constexpr std::uint64_t room_per_term = 256;
+  const Extent most_terms = graph.devices.selected().memory.limit() / room_per_term;
+  for (std::size_t id = 0, count = bindings_.size(); id < count; ++id) {
+    const Node* added = bindings_[id].node;
+    if (added == nullptr || added->kind != Kind::reduce) continue;
+    const Extent terms = added->map->count();
+    if (terms < fewest_terms || terms > most_terms ||
+        plan::is_short_reduction(added->map->extents[0], added->count()))
+      continue;
+    for (Node& held : graph.held_pending()) {
+      Node& other = held.is_reshape() && !held.mispredicted ? *held.input[0] : held;
+      if (other.kind == Kind::reduce && other.traversal != traversal_ && !other.speculative &&
+          !other.symbolic && *other.map == *added->map && share_an_input(other, *added)) {
+        require(other);
+      }
+    }
+  }
 }
 
 ValueId Capture::add_scalar(ElementType type, ap_scalar scalar) {

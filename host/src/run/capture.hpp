@@ -33,6 +33,9 @@ class Capture {
   plan::ValueId add_checked(graph::Node& node);
   // The same, for a node that is to be stored.
   void require(graph::Node& node);
+  // Requires the held reductions that could share a pass with one that has been added: they have
+  // its shape, and read one of its inputs.
+  void require_siblings(graph::Graph& graph);
   plan::ValueId add_scalar(ElementType type, ap_scalar scalar);
   // Memory that a body writes into, from an element on.
   plan::ValueId add_target(ElementType type, device::Data& data, std::int64_t offset);

@@ -45,6 +45,7 @@ void store_if_number(Graph& graph, Node& node) {
 }  // namespace
 
 bool run_captured(Graph& graph, Capture& capture) {
+  capture.require_siblings(graph);
   const auto plan = graph.devices.selected().plan_for(capture.finish());
   capture.mark_computed();
   return execute(graph, *plan, capture.bindings());
@@ -102,6 +103,7 @@ std::string explain(Graph& graph, Node& node) {
   if (is_done(&node)) return "";
   Capture capture(graph);
   capture.require(node);
+  capture.require_siblings(graph);
   return plan::explain(*graph.devices.selected().plan_for(capture.finish()));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "arrayport/element_type.hpp"
+#include "kernels/fourier.hpp"
 #include "kernels/step.hpp"
 
 namespace arrayport::cpu {
@@ -41,11 +42,15 @@ struct KernelSet {
   StepFunction (*find_pair)(const Pair&);
   void (*finish_streaming)();  // orders this thread's streamed stores before its later ones
   int vector_bytes;
+  const FourierKernels<float>* fourier_f32;
+  const FourierKernels<double>* fourier_f64;
 };
 
-#define AP_DECLARE_LEVEL(level)      \
-  namespace level {                  \
-  extern const KernelSet kernel_set; \
+#define AP_DECLARE_LEVEL(level)                    \
+  namespace level {                                \
+  extern const KernelSet kernel_set;               \
+  extern const FourierKernels<float> fourier_f32;  \
+  extern const FourierKernels<double> fourier_f64; \
   }
 AP_DECLARE_LEVEL(portable)
 AP_DECLARE_LEVEL(sse4)

@@ -29,7 +29,7 @@ struct Job {
 
   // Work that grows faster than its arrays asks this. Only the host's thread may ask the host.
   bool should_stop() const {
-    if (omp_get_thread_num() == 0 && client.interrupted()) was_stopped = true;
+    if (team_member() == 0 && client.interrupted()) was_stopped = true;
     return was_stopped;
   }
 

@@ -3,6 +3,7 @@
 #include <hwy/contrib/sort/vqsort.h>
 
 #include <array>
+#include <mutex>
 #include <span>
 #include <utility>
 #include <vector>
@@ -103,22 +104,22 @@ class Ordering {
     Word least = ~Word{0};
     Word most = 0;
     Word changes = 0;
-    const auto take = [keys = keys_, first = keys_[0]](std::int64_t k, Word& low, Word& high,
-                                                       Word& changed) {
-      low = std::min(low, keys[k]);
-      high = std::max(high, keys[k]);
-      changed |= keys[k] ^ first;
-    };
-    if (threads == 1) {
-      for (std::int64_t k = 0; k < count; ++k) take(k, least, most, changes);
-    } else {
-#pragma omp parallel for num_threads(threads) reduction(min                        \
-                                                        : least) reduction(max     \
-                                                                           : most) \
-    reduction(|                                                                    \
-              : changes)
-      for (std::int64_t k = 0; k < count; ++k) take(k, least, most, changes);
-    }
+    std::mutex mutex;
+    parallel_for(threads, threads, [&, keys = keys_](std::int64_t piece) {
+      Word low = ~Word{0};
+      Word high = 0;
+      Word changed = 0;
+      for (std::int64_t k = count * piece / threads, end = count * (piece + 1) / threads; k < end;
+           ++k) {
+        low = std::min(low, keys[k]);
+        high = std::max(high, keys[k]);
+        changed |= keys[k] ^ keys[0];
+      }
+      const std::lock_guard lock(mutex);
+      least = std::min(least, low);
+      most = std::max(most, high);
+      changes |= changed;
+    });
     least_ = least;
     lowest_bit_ = changes == 0 ? 0 : std::countr_zero(changes);
     highest_bit_ = static_cast<int>(std::bit_width(most - least));

@@ -1,7 +1,5 @@
 #include "program/threads.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <chrono>
@@ -61,11 +59,11 @@ class Crew {
   }
 
   // Only the host's thread may ask about interruption, so it keeps asking while others still loop.
-  void watch(const std::atomic<int>& finished) {
+  void watch(const std::atomic<int>& busy_helpers) {
     using std::chrono::steady_clock;
     constexpr std::chrono::milliseconds patience(2);
     const auto start = steady_clock::now();
-    while (finished < omp_get_num_threads() && !workers_.front().poll()) {
+    while (busy_helpers > 0 && !workers_.front().poll()) {
       if (steady_clock::now() - start > patience) std::this_thread::sleep_for(patience / 10.0);
     }
   }
@@ -87,27 +85,32 @@ bool run_passes(std::span<const Launch> passes, Context& context) {
   const std::int64_t bytes = Crew::bytes_for(passes);
   const auto stacks = context.stacks.acquire(bytes * threads);
   std::atomic<bool> stopped = false;
+  Crew own(passes, stacks.buffer->data(), &context.client, stopped);
   if (threads == 1) {
-    Crew crew(passes, stacks.buffer->data(), &context.client, stopped);
-    for (std::int64_t task = 0; task < tasks; ++task) crew.run_task(task);
-    crew.flush(*context.options.kernels);
-    crew.merge_chunks();
-    return stopped;
+    for (std::int64_t task = 0; task < tasks; ++task) own.run_task(task);
+    own.flush(*context.options.kernels);
+  } else {
+    const bool loops =
+        std::ranges::any_of(passes, [](const Launch& pass) { return pass.bytecode.loops; });
+    Dealer dealer(threads, tasks);
+    const auto work = [&](Crew& crew) {
+      dealer.take_tasks([&](std::int64_t task) { crew.run_task(task); });
+      crew.flush(*context.options.kernels);
+    };
+    std::atomic<int> busy_helpers = 0;
+    run_team(threads, [&] {
+      if (team_member() == 0) {
+        work(own);
+        if (loops) own.watch(busy_helpers);
+        return;
+      }
+      ++busy_helpers;
+      Crew crew(passes, stacks.buffer->data() + team_member() * bytes, nullptr, stopped);
+      work(crew);
+      --busy_helpers;
+    });
   }
-  const bool loops =
-      std::ranges::any_of(passes, [](const Launch& pass) { return pass.bytecode.loops; });
-  Dealer dealer(threads, tasks);
-  std::atomic<int> finished = 0;
-#pragma omp parallel num_threads(threads)
-  {
-    const int thread = omp_get_thread_num();
-    Crew crew(passes, stacks.buffer->data() + thread * bytes,
-              thread == 0 ? &context.client : nullptr, stopped);
-    dealer.take_tasks([&](std::int64_t task) { crew.run_task(task); });
-    crew.flush(*context.options.kernels);
-    if (++finished == omp_get_num_threads()) crew.merge_chunks();
-    if (thread == 0 && loops) crew.watch(finished);
-  }
+  own.merge_chunks();
   return stopped;
 }
 

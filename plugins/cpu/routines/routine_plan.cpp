@@ -1,4 +1,3 @@
-#include <array>
 #include <utility>
 
 #include "routines/routines.hpp"
@@ -10,10 +9,23 @@ namespace {
 // Up to here the library works on one thread.
 constexpr double small_page_multiplications = 64 * 64 * 64;
 
-// In the order of sdk::RoutineKind.
-constexpr std::array finders{
-    find_product, find_triangular_solve, find_solve, find_lu,  find_cholesky,      find_qr,
-    find_svd,     find_hermitian_eigen,  find_eigen, find_fft, find_sparse_product};
+Solver find_solver(const sdk::Routine& routine, const Options& options) {
+  using enum sdk::RoutineKind;
+  const int threads = blas_callers(options.threads);
+  switch (routine.kind) {
+    case product: return find_product(routine, threads);
+    case triangular_solve: return find_triangular_solve(routine, threads);
+    case solve: return find_solve(routine, threads);
+    case lu: return find_lu(routine, threads);
+    case cholesky: return find_cholesky(routine, threads);
+    case qr: return find_qr(routine, threads);
+    case svd: return find_svd(routine, threads);
+    case hermitian_eigen: return find_hermitian_eigen(routine, threads);
+    case eigen: return find_eigen(routine, threads);
+    case fft: return find_fft(routine, options);
+    default: return find_sparse_product(routine, options.threads);
+  }
+}
 
 class RoutinePlan final : public Plan {
  public:
@@ -41,7 +53,7 @@ class RoutinePlan final : public Plan {
 }  // namespace
 
 #ifndef AP_HAS_FFTW
-Solver find_fft(const sdk::Routine& /*routine*/, int /*threads*/) {
+Solver find_fft(const sdk::Routine& /*routine*/, const Options& /*options*/) {
   throw Error(ErrorCode::unsupported, "fft: this provider was built without FFTW");
 }
 #endif
@@ -57,7 +69,7 @@ Solver page_by_page(const sdk::Routine& routine, int threads, std::uint64_t scra
   const int team = shares_pages ? threads_for(work * static_cast<double>(pages), threads) : 1;
   return {[=, body = std::move(body)](const Page& first) {
             parallel_for(team, pages, [&](std::int64_t index) {
-              const int thread = team > 1 ? omp_get_thread_num() : 0;
+              const int thread = team > 1 ? team_member() : 0;
               body({first.arguments, index, first.workspace + thread * scratch_bytes});
             });
           },
@@ -66,10 +78,7 @@ Solver page_by_page(const sdk::Routine& routine, int threads, std::uint64_t scra
 
 std::unique_ptr<Plan> prepare_routine(const Context& context, const sdk::Routine& routine,
                                       ap_workspace_sizes& sizes) {
-  using enum sdk::RoutineKind;
-  const bool calls_blas = routine.kind != fft && routine.kind != sparse_product;
-  const int threads = calls_blas ? blas_callers(context.options.threads) : context.options.threads;
-  Solver solver = finders.at(static_cast<std::size_t>(routine.kind))(routine, threads);
+  Solver solver = find_solver(routine, context.options);
   sizes.device_bytes = static_cast<std::int64_t>(solver.workspace_bytes);
   return std::make_unique<RoutinePlan>(routine, std::move(solver));
 }

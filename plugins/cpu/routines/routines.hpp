@@ -1,8 +1,6 @@
 // The routines. Each function gives the code for one type, mode and size.
 #pragma once
 
-#include <omp.h>
-
 #include <cstdint>
 #include <functional>
 
@@ -71,7 +69,7 @@ Solver find_qr(const sdk::Routine& routine, int threads);
 Solver find_svd(const sdk::Routine& routine, int threads);
 Solver find_hermitian_eigen(const sdk::Routine& routine, int threads);
 Solver find_eigen(const sdk::Routine& routine, int threads);
-Solver find_fft(const sdk::Routine& routine, int threads);
+Solver find_fft(const sdk::Routine& routine, const Options& options);
 Solver find_sparse_product(const sdk::Routine& routine, int threads);
 
 // The largest m, n and k of `find_small_product`.

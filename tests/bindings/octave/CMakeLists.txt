@@ -23,7 +23,7 @@ set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_
 set(for_matlab_programs check_no_fallbacks test_matlab_forms test_streams test_supplements)
 foreach(call IN LISTS sweeps for_matlab_programs
              ITEMS check_examples check_exceptions check_function_table check_known_faults
-                   check_random_functions check_random_programs check_subtle_answers replay_octave_tests
+                   check_random_functions check_random_programs check_subtle_answers replay_octave_tests sweep_transforms
                    test_algebra test_arrayfun test_devices test_evaluation test_concatenation test_pages
                    test_patterns test_profile test_programs test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
@@ -35,7 +35,7 @@ endforeach()
 foreach(simd portable sse4 avx2)
   set(config "${CMAKE_CURRENT_BINARY_DIR}/${simd}.json")
   file(WRITE "${config}" "{\"version\": 1, \"options\": {\"cpu\": {\"simd\": \"${simd}\"}}}")
-  arrayport_add_test(octave_cpu_${simd} COMMAND ${evaluate} "gpuArray(1); check_subtle_answers"
+  arrayport_add_test(octave_cpu_${simd} COMMAND ${evaluate} "gpuArray(1); check_subtle_answers, sweep_transforms"
                      ENVIRONMENT ARRAYPORT_PROVIDER=cpu "ARRAYPORT_CONFIG=${config}")
   set_property(TEST octave_cpu_${simd} PROPERTY SKIP_REGULAR_EXPRESSION [["simd" must be one of]])
 endforeach()

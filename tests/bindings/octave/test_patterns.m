@@ -61,6 +61,11 @@ end
 
 function siblings_share_a_pass()
   assert(launches_of(@(x) {sum(x), max(x), sumsq(x), any(x > 8)}, randi(9, 1e5, 1)), 1);
+  % Also when they are asked for one at a time.
+  x = gpuArray(randi(9, 1e5, 1));
+  [low, high] = deal(min(x), max(x));
+  arrayport('reset-stats');
+  assert([gather(low), gather(high), count_of('launches')], [1, 9, 1]);
 end
 
 function results = cluster_statistics(x, centres)

@@ -14,7 +14,7 @@ set_property(TEST cpu_kit_avx2_random_programs PROPERTY SKIP_REGULAR_EXPRESSION 
 
 if(TARGET cpu_avx2)
   arrayport_add_test(cpu_isolation COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check_isolation"
-                     $<TARGET_OBJECTS:cpu_sse4> $<TARGET_OBJECTS:cpu_avx2> $<TARGET_OBJECTS:cpu_avx512>)
+                     $<TARGET_OBJECTS:cpu_sse4> $<TARGET_OBJECTS:cpu_avx2> $<TARGET_OBJECTS:cpu_avx512> COMMAND_EXPAND_LISTS)
 endif()
 
 # OpenBLAS complains when more threads call it than it was built for.

@@ -17,7 +17,7 @@ Array with_precision(const Array& x, ElementType part) {
 
 Array floating(const Array& x) { return with_precision(x, precision_of(type_of(x))); }
 
-ElementType joined_type(std::string_view operation, ElementType a, ElementType b) {
+ElementType common_type(std::string_view operation, ElementType a, ElementType b) {
   const bool has_complex = is_complex(a) || is_complex(b);
   if (is_integer(a) || is_integer(b)) {
     if (has_complex) reject_types(operation, a, b);

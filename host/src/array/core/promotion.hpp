@@ -17,7 +17,7 @@ Array floating(const Array& x);
 
 // The type of [a, b]: the first integer type, then single over double over logical. An integer does
 // not mix with a complex type.
-ElementType joined_type(std::string_view operation, ElementType a, ElementType b);
+ElementType common_type(std::string_view operation, ElementType a, ElementType b);
 
 // Leaves `x` with its true type, for an operation that may reject a complex one.
 void learn_whether_real(const Array& x);

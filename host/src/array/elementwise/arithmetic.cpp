@@ -21,12 +21,22 @@ Array with_integer(Op operation, const Array& a, const Array& b) {
   return convert(apply(operation, operand(a), operand(b)), type);
 }
 
+// Dividing by a power of two gives the bits that multiplying by its reciprocal does.
+Array with_reals(Op operation, const Array& a, const Array& b) {
+  const double divisor = operation == Op::divide ? known_value(b).value_or(0) : 0;
+  int exponent = 0;
+  const bool is_power_of_two = divisor != 0 && std::abs(std::frexp(divisor, &exponent)) == 0.5;
+  constexpr int safe_exponent = 100;  // both it and its reciprocal are normal singles
+  return is_power_of_two && std::abs(exponent) < safe_exponent ? apply(Op::multiply, a, 1 / divisor)
+                                                               : apply(operation, a, b);
+}
+
 // A real operand has no imaginary part to turn Inf into NaN, and costs half as much.
 Array complex_with_real(Op operation, const Array& z, const Array& x) {
   const bool scales = operation == Op::multiply || operation == Op::divide;
   const Array im = apply(Op::imag, z);
-  return apply(Op::complex, apply(operation, apply(Op::real, z), x),
-               scales ? apply(operation, im, x) : im);
+  return apply(Op::complex, with_reals(operation, apply(Op::real, z), x),
+               scales ? with_reals(operation, im, x) : im);
 }
 
 Array real_with_complex(Op operation, const Array& x, const Array& z) {
@@ -95,12 +105,15 @@ std::optional<Array> short_power(const Array& base, double exponent) {
 }  // namespace
 
 Array arithmetic(Op operation, const Array& a, const Array& b) {
+  if (type_of(a) == type_of(b) && kind(type_of(a)) == ElementKind::real)
+    return with_reals(operation, a, b);
   if (type_of(a) == type_of(b) && !is_logical(a)) return apply(operation, a, b);
   if (is_integer(a) || is_integer(b)) return with_integer(operation, a, b);
   const ElementType part = precision_of(type_of(a), type_of(b));
   const Array x = with_precision(a, part);
   const Array y = with_precision(b, part);
-  if (is_complex(x) == is_complex(y)) return apply(operation, x, y);
+  if (is_complex(x) && is_complex(y)) return apply(operation, x, y);
+  if (!is_complex(x) && !is_complex(y)) return with_reals(operation, x, y);
   return is_complex(x) ? complex_with_real(operation, x, y) : real_with_complex(operation, x, y);
 }
 

@@ -70,7 +70,7 @@ Array comparison(Op operation, const Array& a, const Array& b) {
   if (type_of(a) == type_of(b) && !is_complex(a)) return apply(operation, a, b);
   require_real_beside_integer(name_in_errors(operation), a, b);
   if (is_integer(a) || is_integer(b)) return of_integers(operation, a, b);
-  const ElementType type = joined_type(name_in_errors(operation), type_of(a), type_of(b));
+  const ElementType type = common_type(name_in_errors(operation), type_of(a), type_of(b));
   if (orders && is_complex(type)) {
     return of_complex(operation, with_precision(a, part_type(type)),
                       with_precision(b, part_type(type)));

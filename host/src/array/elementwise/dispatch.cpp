@@ -130,7 +130,7 @@ Array select(const Array& condition, const Array& a, const Array& b) {
         check_conformant("select", where, no);
         check_conformant("select", yes, no);
         require_real_beside_integer("select", yes, no);
-        const ElementType type = joined_type("select", type_of(yes), type_of(no));
+        const ElementType type = common_type("select", type_of(yes), type_of(no));
         return choose(where, convert(yes, type), convert(no, type));
       },
       condition, a, b);

@@ -40,7 +40,7 @@ Array function(Op operation, const Array& a, const Array& b) {
   require_real(row.name, a);
   require_real(row.name, b);
   if (row.has_form('I')) require_one_integer_type(row.name, a, b);
-  const ElementType type = row.has_form('I') ? joined_type(row.name, type_of(a), type_of(b))
+  const ElementType type = row.has_form('I') ? common_type(row.name, type_of(a), type_of(b))
                                              : precision_of(type_of(a), type_of(b));
   if (!row.accepts(type)) reject_types(row.name, type_of(a), type_of(b));
   return in_type(type, operation, a, b);
@@ -49,7 +49,7 @@ Array function(Op operation, const Array& a, const Array& b) {
 Array extreme(Op operation, const Array& a, const Array& b) {
   narrow(a);
   narrow(b);
-  ElementType type = joined_type(name_in_errors(operation), type_of(a), type_of(b));
+  ElementType type = common_type(name_in_errors(operation), type_of(a), type_of(b));
   if (is_integer(a) && is_integer(b)) {
     if (kind(type_of(a)) != kind(type_of(b))) {
       throw Error(ErrorCode::unsupported, name_in_errors(operation), ": ", type_of(a), " with ",
@@ -77,7 +77,7 @@ Array bitwise(Op operation, const Array& a, const Array& b) {
   require_real(name, a);
   require_real(name, b);
   require_one_integer_type(name, a, b);
-  const ElementType type = joined_type(name, type_of(a), type_of(b));
+  const ElementType type = common_type(name, type_of(a), type_of(b));
   return convert(in_type(is_floating(type) ? u64 : type, operation, a, b), type);
 }
 

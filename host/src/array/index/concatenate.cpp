@@ -35,7 +35,7 @@ Array concatenate(std::span<const Array> arrays, Axis axis) {
   for (const Array& x : arrays) {
     scope.admit(x);
     if (has_integer) narrow(x);
-    type = concatenated_type("cat", type, type_of(x));
+    type = common_type("cat", type, type_of(x));
   }
 
   if (is_worth_deferring(arrays[0], sdk::byte_length(type, shape.count()), arrays.size())) {

@@ -29,7 +29,7 @@ struct System {
   System(std::string_view operation, const Array& given_a, const Array& given_b)
       : a(as_narrowed(operation, given_a)), b(as_floating(operation, given_b)) {
     if (a.extent(0) != b.extent(0)) reject_shapes(operation, a.shape(), b.shape());
-    const ElementType type = joined_type(operation, type_of(a), type_of(b));
+    const ElementType type = common_type(operation, type_of(a), type_of(b));
     a = convert(a, type);
     b = convert(b, type);
   }

@@ -106,7 +106,7 @@ Eigen eigen(const Array& given_a, const Array& given_b) {
   if (a.shape() != b.shape()) {
     throw Error(ErrorCode::invalid, "eig: A is ", a.shape(), ", but B is ", b.shape());
   }
-  const ElementType type = joined_type("eig", type_of(a), type_of(b));
+  const ElementType type = common_type("eig", type_of(a), type_of(b));
   a = convert(a, type);
   b = convert(b, type);
   if (a.count() == 0) return {a, no_values(a)};

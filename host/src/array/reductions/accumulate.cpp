@@ -54,7 +54,9 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
   require_real("accumarray", fill);
   Array terms = is_arithmetic ? floating(values) : values;
   if (terms.count() == 1) terms = stretch(terms, subscripts.shape());
-  const Array places = apply(Op::subtract, convert(subscripts, ElementType::i64), 1);
+  // A double holds any subscript exactly, and is subtracted faster than a saturating integer.
+  const Array places =
+      convert(apply(Op::subtract, convert(subscripts, ElementType::f64), 1), ElementType::i64);
 
   Array result = stretch(convert(fill, type_of(terms)), {length, 1});
   const bool starts_from_zero = how == Accumulation::sum && known_value(fill) == 0;

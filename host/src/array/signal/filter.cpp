@@ -17,7 +17,7 @@ namespace {
 
 ElementType common_type(std::initializer_list<Array> arrays) {
   ElementType type = ElementType::f64;
-  for (const Array& x : arrays) type = joined_type("filter", type, type_of(floating(x)));
+  for (const Array& x : arrays) type = common_type("filter", type, type_of(floating(x)));
   return type;
 }
 

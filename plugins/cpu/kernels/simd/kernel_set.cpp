@@ -44,6 +44,7 @@ StepFunction find_fused_kernel(const Pair& pair) {
 
 }  // namespace
 
-const KernelSet kernel_set{find_kernel, find_fused_kernel, finish_streaming, vector_bytes};
+const KernelSet kernel_set{find_kernel,  find_fused_kernel, finish_streaming,
+                           vector_bytes, &fourier_f32,      &fourier_f64};
 
 }  // namespace arrayport::cpu::AP_SIMD

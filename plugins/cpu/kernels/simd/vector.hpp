@@ -193,6 +193,15 @@ V zip(V a, V b) {
   (std::make_index_sequence<count>{});
 }
 
+// Every other lane of `a` and then of `b`. It undoes `zip`.
+template <std::size_t First, class V>
+V unzip(V a, V b) {
+  return [&]<std::size_t... K>(std::index_sequence<K...>) {
+    return __builtin_shufflevector(a, b, (First + 2 * K)...);
+  }
+  (std::make_index_sequence<width<Lane<V>>>{});
+}
+
 // One half of the lanes, in double precision.
 template <std::size_t Half>
 Vector<double> widen(Vector<float> a) {
