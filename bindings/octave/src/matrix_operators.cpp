@@ -1,13 +1,16 @@
 #include "matrix_operators.hpp"
 
+#include <octave/PermMatrix.h>
 #include <octave/lo-array-errwarn.h>
 
+#include "arrayport/create.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
 #include "convert.hpp"
 #include "fallback.hpp"
 #include "sparse.hpp"
+#include "subscripts.hpp"
 #include "value.hpp"
 
 namespace arrayport::binding {
@@ -53,17 +56,30 @@ Array matrix_right_divide(const Array& a, const Array& b) {
   return transpose(matrix_left_divide(transpose(b), transpose(a)));
 }
 
-std::optional<Array> scale_by_diagonal(octave_value::binary_op code, const octave_value& a,
-                                       const octave_value& b) {
-  const bool scales_rows = a.is_diag_matrix();
-  const octave_value& diagonal = scales_rows ? a : b;
-  const octave_value& dense = scales_rows ? b : a;
-  if (code != octave_value::op_mul || diagonal.rows() != diagonal.columns() ||
+std::optional<Array> apply_structured(octave_value::binary_op code, const octave_value& a,
+                                      const octave_value& b) {
+  const bool acts_on_rows = !is_gpu(a);
+  const octave_value& structured = acts_on_rows ? a : b;
+  const octave_value& dense = acts_on_rows ? b : a;
+  const bool divides = code == (acts_on_rows ? octave_value::op_ldiv : octave_value::op_div);
+  if ((code != octave_value::op_mul && !divides) || structured.rows() != structured.columns() ||
       a.columns() != b.rows() || dense.ndims() > 2 || dense.isinteger() || dense.isempty()) {
     return std::nullopt;
   }
-  const Array factors = from_plain(diagonal.diag());
-  return (scales_rows ? factors : transpose(factors)) * to_array(dense);
+  const Array x = to_array(dense);
+  if (structured.is_perm_matrix()) {
+    if (!dense.isfloat()) return std::nullopt;
+    const PermMatrix matrix = structured.perm_matrix_value();
+    const octave::idx_vector order(
+        (acts_on_rows == divides ? matrix : matrix.transpose()).col_perm_vec());
+    const octave_value all(octave_value::magic_colon_t);
+    return index(x, to_subscripts(acts_on_rows ? ovl(order, all) : ovl(all, order)));
+  }
+  const Array diagonal = from_plain(structured.diag());
+  const Array factors = acts_on_rows ? diagonal : transpose(diagonal);
+  if (!divides) return factors * x;
+  const Array quotient = x / factors;
+  return select(factors == 0, zeros(x.runtime(), quotient.part_type(), {}), quotient);
 }
 
 octave_value sparse_add(const octave_value& a, const octave_value& b) {

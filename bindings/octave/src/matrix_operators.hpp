@@ -17,9 +17,10 @@ Array warning_if_singular(const Solution& solution);
 Array matrix_left_divide(const Array& a, const Array& b);
 Array matrix_right_divide(const Array& a, const Array& b);
 
-// D * g or g * D for a plain diagonal matrix, which is not made full. Empty for anything else.
-std::optional<Array> scale_by_diagonal(octave_value::binary_op code, const octave_value& a,
-                                       const octave_value& b);
+// A product with a plain diagonal or permutation matrix, or a division by one, which is not made
+// full. Empty for anything else.
+std::optional<Array> apply_structured(octave_value::binary_op code, const octave_value& a,
+                                      const octave_value& b);
 
 // At least one of the two is sparse.
 octave_value sparse_add(const octave_value& a, const octave_value& b);

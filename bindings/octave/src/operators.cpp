@@ -71,6 +71,8 @@ constexpr std::array unary_operators{
     UnaryOperator{octave_value::op_hermitian, "ctranspose", ctranspose, ctranspose},
 };
 
+bool is_structured(const octave_base_value& x) { return x.is_diag_matrix() || x.is_perm_matrix(); }
+
 // Operators see text as its character codes.
 Array plain_operand(const octave_base_value& value) {
   return from_plain(value.is_string() ? octave_value(value.array_value(true)) : handle_of(value));
@@ -83,9 +85,9 @@ octave_value apply(const BinaryOperator& op, const octave_base_value& a,
         if (op.apply_sparse != nullptr && (a.issparse() || b.issparse())) {
           return op.apply_sparse(handle_of(a), handle_of(b));
         }
-        if (a.is_diag_matrix() || b.is_diag_matrix()) {
-          const auto scaled = scale_by_diagonal(op.code, handle_of(a), handle_of(b));
-          if (scaled) return wrap(*scaled);
+        if (is_structured(a) || is_structured(b)) {
+          const auto result = apply_structured(op.code, handle_of(a), handle_of(b));
+          if (result) return wrap(*result);
         }
         const GpuValue* left = as_gpu(a);
         const GpuValue* right = as_gpu(b);
@@ -165,7 +167,7 @@ octave_value turned_product(const octave_base_value& a, const octave_base_value&
     if (plain.issparse()) {
       return has_sparse_product(plain, handle_of(b)) ? wrap(to_sparse(plain)) : plain;
     }
-    return has_device_form(plain) && !plain.is_diag_matrix() ? wrap(from_plain(plain)) : plain;
+    return has_device_form(plain) && !is_structured(a) ? wrap(from_plain(plain)) : plain;
   });
   return octave::binary_op(octave_value::op_mul, octave::unary_op(Turn, placed), handle_of(b));
 }

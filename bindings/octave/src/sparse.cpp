@@ -15,7 +15,7 @@
 namespace arrayport::binding {
 namespace {
 
-constexpr std::size_t most_remembered = 4;
+constexpr std::size_t most_remembered = 64;
 
 // Holding each plain value keeps Octave from changing it. The list is never destroyed, since at
 // exit the libraries that it needs may be gone.

@@ -31,26 +31,39 @@ struct Shares {
   bool skip(T weight) const { return skip_zeros && weight == T{0}; }
 };
 
-// To the outputs from `first` up to `last`, of which some may reach past the ends of the input.
+// The outputs, or the weights of a column, from `first` up to `last`.
+struct Span {
+  std::int64_t first;
+  std::int64_t last;
+};
+
+// Some of the outputs may reach past the ends of the input.
 template <class T>
 [[gnu::always_inline]] inline void add_by_weight(T* __restrict y, const Shares<T>& shares,
-                                                 std::int64_t first, std::int64_t last) {
-  if (first == last) return;
-  if (shares.come_first) std::fill(y + first, y + last, T{0});
-  for (const auto& [x, weights] : shares.columns) {
-    for (std::int64_t k = 0; k < shares.sizes.weights[0]; ++k) {
+                                                 Span outputs, Span weights) {
+  for (const auto& column : shares.columns) {
+    for (std::int64_t k = weights.first; k < weights.last; ++k) {
       const std::int64_t shift = shares.sizes.origin[0] - k;
-      const std::int64_t to = std::min(last, shares.sizes.input[0] - shift);
-      const T weight = weights[k];
+      const std::int64_t to = std::min(outputs.last, shares.sizes.input[0] - shift);
+      const T weight = column.weights[k];
       if (shares.skip(weight)) continue;
-      for (std::int64_t at = std::max(first, -shift); at < to; ++at)
-        y[at] += weight * x[at + shift];
+      for (std::int64_t at = std::max(outputs.first, -shift); at < to; ++at)
+        y[at] += weight * column.input[at + shift];
     }
   }
 }
 
 template <class T>
-[[gnu::always_inline]] inline void add_to_block(T* y, const Shares<T>& shares, std::int64_t at) {
+[[gnu::always_inline]] inline void add_all_weights(T* y, const Shares<T>& shares, Span outputs) {
+  if (outputs.first == outputs.last) return;
+  if (shares.come_first) std::fill(y + outputs.first, y + outputs.last, T{0});
+  add_by_weight(y, shares, outputs, {0, shares.sizes.weights[0]});
+}
+
+// Each of these weights brings an element to each output of the block.
+template <class T>
+[[gnu::always_inline]] inline void add_to_block(T* y, const Shares<T>& shares, std::int64_t at,
+                                                Span weights) {
   using Lanes [[gnu::vector_size(cache_line)]] = T;
   struct Sum {
     Lanes lanes;
@@ -60,13 +73,14 @@ template <class T>
   for (int j = 0; j < std::ssize(sums) && !shares.come_first; ++j) {
     std::memcpy(&sums[j], y + at + j * width, sizeof(Sum));
   }
-  for (const auto& [x, weights] : shares.columns) {
-    for (std::int64_t k = 0; k < shares.sizes.weights[0]; ++k) {
-      if (shares.skip(weights[k])) continue;
+  for (const auto& column : shares.columns) {
+    for (std::int64_t k = weights.first; k < weights.last; ++k) {
+      if (shares.skip(column.weights[k])) continue;
       for (int j = 0; j < std::ssize(sums); ++j) {
         Lanes terms;
-        std::memcpy(&terms, x + (at + shares.sizes.origin[0] - k + j * width), sizeof terms);
-        sums[j].lanes += weights[k] * terms;
+        std::memcpy(&terms, column.input + (at + shares.sizes.origin[0] - k + j * width),
+                    sizeof terms);
+        sums[j].lanes += column.weights[k] * terms;
       }
     }
   }
@@ -76,16 +90,48 @@ template <class T>
   }
 }
 
+// A block near an end of the input, under a long column of weights. Most weights reach all of its
+// outputs or none, and only those in between go one at a time.
+template <class T>
+[[gnu::always_inline]] inline void add_to_outer_block(T* y, const Shares<T>& shares, Span block) {
+  const sdk::Convolution& sizes = shares.sizes;
+  const auto between = [&](std::int64_t low, std::int64_t k) {
+    return std::clamp(k, low, sizes.weights[0]);
+  };
+  const std::int64_t first = between(0, block.first + sizes.origin[0] - sizes.input[0] + 1);
+  const std::int64_t first_whole = between(first, block.last + sizes.origin[0] - sizes.input[0]);
+  const std::int64_t last_whole = between(first_whole, block.first + sizes.origin[0] + 1);
+  const std::int64_t last = between(last_whole, block.last + sizes.origin[0]);
+  if (shares.come_first) std::fill(y + block.first, y + block.last, T{0});
+  for (const auto& column : shares.columns) {
+    const Shares<T> alone{{&column, 1}, sizes, false, shares.skip_zeros};
+    add_by_weight(y, alone, block, {first, first_whole});
+    add_to_block(y, alone, block.first, {first_whole, last_whole});
+    add_by_weight(y, alone, block, {last_whole, last});
+  }
+}
+
 template <class T>
 [[gnu::always_inline]] inline void add_in_blocks(T* y, const Shares<T>& shares, std::int64_t first,
                                                  std::int64_t last) {
   constexpr std::int64_t block = block_bytes / sizeof(T);
   const sdk::Convolution& sizes = shares.sizes;
+  const auto add_outer = [&](std::int64_t at, std::int64_t end) __attribute__((always_inline)) {
+    for (; sizes.weights[0] > 2 * block && at + block <= end; at += block)
+      add_to_outer_block(y, shares, {at, at + block});
+    add_all_weights(y, shares, {at, end});
+  };
+  const std::int64_t start = std::clamp(sizes.weights[0] - 1 - sizes.origin[0], first, last);
   const std::int64_t end = std::min(last, sizes.input[0] - sizes.origin[0]);
-  std::int64_t at = std::clamp(sizes.weights[0] - 1 - sizes.origin[0], first, last);
-  add_by_weight(y, shares, first, at);
-  for (; at + block <= end; at += block) add_to_block(y, shares, at);
-  add_by_weight(y, shares, at, last);
+  add_outer(first, start);
+  std::int64_t at = start;
+  for (; at + block <= end; at += block) add_to_block(y, shares, at, {0, sizes.weights[0]});
+  // A block that starts from zero may overlap the one before it.
+  if (shares.come_first && at > start && at < end) {
+    add_to_block(y, shares, end - block, {0, sizes.weights[0]});
+    at = end;
+  }
+  add_outer(at, last);
 }
 
 AP_EVERY_WIDTH void add_shares(float* y, const Shares<float>& shares, std::int64_t first,
@@ -98,7 +144,7 @@ AP_EVERY_WIDTH void add_shares(double* y, const Shares<double>& shares, std::int
 }
 template <reference::Complex T>
 void add_shares(T* y, const Shares<T>& shares, std::int64_t first, std::int64_t last) {
-  add_by_weight(y, shares, first, last);
+  add_all_weights(y, shares, {first, last});
 }
 
 // Where the input column starts that a column of weights brings to a column of the output, or -1.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <mutex>
+#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -231,7 +232,13 @@ void sort(const Job& job) {
     const std::int64_t start = segment * length;
     const SortKeys<T> keys{job.input<T>() + start, flip};
     const int threads = shares_segments ? 1 : job.threads;
-    if (gives_order) {
+    const auto precedes = [&](T a, T b) { return keys.key_of(a) < keys.key_of(b); };
+    const bool is_sorted = std::is_sorted(keys.elements, keys.elements + length, precedes);
+    if (is_sorted && gives_order) {
+      std::iota(words + start, words + start + length, Word{0});
+    } else if (is_sorted) {
+      std::copy_n(keys.elements, length, job.output<T>() + start);
+    } else if (gives_order) {
       Ordering<T>(keys, length).write(threads, Words(words + start, length));
     } else {
       sort_values(threads, keys, Words(words + start, length), job.output<T>() + start);

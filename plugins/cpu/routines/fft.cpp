@@ -4,6 +4,7 @@
 // measures.
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -116,6 +117,9 @@ class InLanes {
     const std::int64_t length = is_real && is_even ? points / 2 : points;
     if (!has_fourier_plan(length) || lines < lanes_ || (is_real ? 1 : 2) * points < lanes_)
       return std::nullopt;
+
+    // FFTW is as fast on these, and then the pass has the very bits that Octave's own has.
+    if (!is_real && std::has_single_bit(routine_.m)) return std::nullopt;
 
     using enum LineForm;
     const LineForm form = !is_real                   ? complex

@@ -4,7 +4,9 @@ function test_shortcuts()
            @series_stay_within_three_ulp, @exact_powers_stay_exact, @short_exponents_match_power, ...
            @narrow_integers_divide_exactly, @short_lines_sort_stably, @long_convolutions_reach_both_ends, ...
            @weights_of_zero_spread_no_nan, @a_small_stencil_fuses, ...
-           @long_products_are_summed_from_slices, @single_numbers_take_no_launch, @a_single_number_leaves_the_reals);
+           @long_products_are_summed_from_slices, @single_numbers_take_no_launch, @a_single_number_leaves_the_reals, ...
+           @an_even_table_needs_no_search, @wide_rows_sort_by_their_first_columns, @sorted_input_stays_as_it_is, ...
+           @structured_matrices_are_not_made_full, @long_weights_reach_every_output);
 end
 
 function x = over_the_range(count, type)
@@ -17,7 +19,7 @@ function division_by_one_number_is_exact()
   for type = {'single', 'double'}
     x = over_the_range(2^14, type{1});
     almost_two = 2 - eps(type{1});
-    for divisor = [3, 255, -0.1, almost_two, 1 + eps(type{1}), 0, Inf, 1e-30, 1e30, randn(1, 40)]
+    for divisor = [3, 255, 4, -0.5, 2^99, 2^-126, 2^127, 2^-1074, -0.1, almost_two, 1 + eps(type{1}), 0, Inf, 1e-30, 1e30, randn(1, 40)]
       assert_on_device(gpuArray(x) / divisor, x / divisor);
     end
     assert_on_device(gpuArray(x) ./ x(end - 20:end).', x ./ x(end - 20:end).');
@@ -165,4 +167,65 @@ function a_single_number_leaves_the_reals()
   x = gpuArray([4, 9]);
   assert_on_device(sqrt(x(1) - sum(x)) + 1, 1 + 3i);
   assert(~isempty(strfind(error_of(@() gather(~(x(1) * NaN))).message, 'NaN')));
+end
+
+function an_even_table_needs_no_search()
+  tables = {1:50, linspace(-1, 2, 301), 9:-0.1:0, single(0.1:0.1:7), (1:40) + 0.4 * rand(1, 40), [1:9, 9, 11:20], ...
+            (1:30) .^ 2, [-Inf, 1:9], [1:9, Inf], [-1, 0, 1] * realmax, [0, 1, 2] * 2^-1074};
+  for table = tables
+    t = table{1};
+    x = [t, t + eps(t), t - eps(t), NaN, Inf, -Inf, 70 * rand(1, 5000) - 10];
+    for option = {{}, {'m'}, {'lr'}}
+      assert_on_device(lookup(gpuArray(t), gpuArray(x), option{1}{:}), lookup(t, x, option{1}{:}));
+    end
+  end
+  assert(numel(strfind(arrayport('explain', lookup(gpuArray(1:999), rand(5000, 1, 'gpuArray'))), 'gather')), 1);
+end
+
+function wide_rows_sort_by_their_first_columns()
+  x = randi(3, 12, 700);
+  x(x == 3) = NaN;
+  x([2, 5, 9], :) = x([7, 7, 7], :);
+  for deciding = [1, 9, 100, 700]
+    y = x;
+    y(5, deciding) = 0;
+    [~, expected] = sortrows(y);
+    arrayport('reset-stats');
+    [~, order] = sortrows(gpuArray(y));
+    assert_on_device(order, expected);
+    assert(deciding > 9 || count_of('launches') < 300);
+  end
+end
+
+function sorted_input_stays_as_it_is()
+  x = [-Inf; -(99:-1:1).'; 0; -0; 0; kron((1:99).', [1; 1]); NaN; NaN];
+  for direction = {'ascend', 'descend'}
+    for given = {x, flip(x), [x, flip(x)]}
+      [expected, order] = sort(given{1}, direction{1});
+      assert_on_device(sort(gpuArray(given{1}), direction{1}), expected);
+      assert_on_device(nthargout(2, @sort, gpuArray(given{1}), direction{1}), order);
+    end
+  end
+end
+
+function structured_matrices_are_not_made_full()
+  [P, v, B] = deal(eye(4)([3, 1, 4, 2], :), [2; 0; -4; 8], [magic(4)(:, 1:3), [1; NaN; Inf; 2]]);
+  for M = {P, diag(v)}
+    for form = {@(M, B) M * B, @(M, B) B * M, @(M, B) M \ B, @(M, B) B / M, @(M, B) M' * B}
+      assert_on_device(form{1}(M{1}, gpuArray(B)), form{1}(M{1}, B));
+    end
+  end
+  assert_on_device(diag(gpuArray(v)) \ gpuArray(B), diag(v) \ B);
+  w = 2 .^ randi(3, 1e5, 1);
+  assert_on_device(diag(gpuArray(w)) \ gpuArray(w), ones(1e5, 1));
+end
+
+function long_weights_reach_every_output()
+  for sizes = {[900, 300], [300, 900], [10, 400], [700, 700]}
+    for shape = {'full', 'same', 'valid'}
+      [x, w] = deal(randi(9, sizes{1}(1), 3), randi(9, sizes{1}(2), 2));
+      assert_on_device(conv2(gpuArray(x), gpuArray(w), shape{1}), conv2(x, w, shape{1}));
+      assert_on_device(conv2(gpuArray(single(x)), gpuArray(w), shape{1}), conv2(single(x), w, shape{1}));
+    end
+  end
 end

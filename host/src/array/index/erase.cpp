@@ -19,13 +19,28 @@ Array survivors(const Runtime& runtime, Extent extent, const Subscript& subscrip
   return kept;
 }
 
+// `x` without a stretch along one axis. Dropping an end gives a view.
+Array without_stretch(const Array& x, Axis axis, const Run& stretch) {
+  const auto part = [&](Extent first, Extent count) {
+    std::vector<Subscript> subscripts(x.shape().rank());
+    subscripts[axis] = Slice{static_cast<std::int64_t>(first) + 1, 1, count};
+    return index(x, subscripts);
+  };
+  const auto before = static_cast<Extent>(stretch.first);
+  const Extent end = before + stretch.count;
+  if (end == stretch.extent) return part(0, before);
+  const Array after = part(end, stretch.extent - end);
+  return before == 0 ? after : concatenate(std::array{part(0, before), after}, axis);
+}
+
 // Octave makes a row of anything but a column that loses one stretch, and otherwise indexes.
 Array erase_elements(const Array& x, const Subscript& subscript, const Selection& selection) {
-  const Subscript kept = survivors(x.runtime(), x.count(), subscript);
-  Array rest = index(x, {&kept, 1});
   const auto* mask = std::get_if<Array>(&subscript);
   const bool is_stretch = selection.lists.empty() ? selection.region[0].step == 1
                                                   : mask != nullptr && mask->count() == 1;
+  Array rest = is_stretch && selection.lists.empty()
+                   ? without_stretch(flatten(x), 0, selection.region[0])
+                   : index(x, std::array{Subscript(survivors(x.runtime(), x.count(), subscript))});
   if (!is_stretch && x.count() > 1) return rest;
   const bool is_column = !is_stretch || (x.extent(1) == 1 && x.extent(0) != 1);
   return reshape(rest, is_column ? Shape{rest.count(), 1} : Shape{1, rest.count()});
@@ -55,6 +70,9 @@ Array erase(const Array& x, std::span<const Subscript> subscripts) {
   }
   if (subscripts.size() == 1) return erase_elements(x, *chosen, selection);
 
+  if (selection.lists.empty() && selection.region[axis].step == 1 && x.count() > 0) {
+    return without_stretch(x, axis, selection.region[axis]);
+  }
   std::vector<Subscript> kept(subscripts.size());
   kept[axis] = survivors(x.runtime(), x.extent(axis), *chosen);
   return index(x, kept);

@@ -147,10 +147,15 @@ Solution solve(const Array& given_a, const Array& given_b) {
   require_matrix(operation, given_a);
   require_matrix(operation, given_b);
   const CheckedScope scope(given_a, given_b);
+  const bool is_diagonal = node_of(given_a).facts.is_diagonal;
   const System system(operation, given_a, given_b);
   const auto& [a, b] = system;
   if (system.is_empty()) return {filled(a, a.part_type(), 0, {a.extent(1), b.extent(1)}), {}};
   if (a.extent(0) != a.extent(1)) return {least_squares(a, b), {}};
+  if (is_diagonal) {  // as in Octave, a zero gives zeros and no warning
+    const Array divisors = diagonal_of(given_a);
+    return {select(divisors == 0, filled(b, b.part_type(), 0), b / divisors), {}};
+  }
 
   const Factorization factors(a);
   const std::optional<double> singular = factors.reciprocal_condition_under(singular_bound(a));

@@ -38,18 +38,32 @@ Array sorted(const Reduction& lines, Direction direction) {
   return sort_lines(x, lines.extents(), mode_of(direction));
 }
 
-std::vector<Array> keys_of_rows(const Array& x) {
+// From the first `columns` columns.
+std::vector<Array> keys_of_rows(const Array& x, Extent columns) {
   if (x.shape().rank() > 2)
     throw Error(ErrorCode::invalid, "sortrows: ", x.shape(), " is not a matrix");
   narrow(x);
   std::vector<Array> keys;
-  for (Extent column = x.extent(1); column-- > 0;) {
+  for (Extent column = columns; column-- > 0;) {
     for (Array& key : ordering_keys(part_along(x, 1, column, 1))) keys.push_back(std::move(key));
   }
   return keys;
 }
 
 Array precedes(const Array& a, const Array& b) { return (a < b) | (isnan(b) & !isnan(a)); }
+
+// Whether the later columns matter: two rows tie in the first `columns`, and differ after them.
+// `order` sorts the rows by those first ones.
+bool has_undecided_tie(const Array& x, const Array& order, Extent columns) {
+  const Extent rows = x.extent(0);
+  const Array starts = view(positions(x.runtime(), x.shape()), {1, x.extent(1)},
+                            {{x.extent(1)}, {0, {static_cast<std::int64_t>(rows)}}});
+  const auto rows_from = [&](Extent first) {
+    return take(x, apply(Op::add, part_along(order, 0, first, rows - 1), starts));
+  };
+  const Array differs = precedes(rows_from(0), rows_from(1)) | precedes(rows_from(1), rows_from(0));
+  return holds_anywhere((!any(part_along(differs, 1, 0, columns), 1)) & any(differs, 1));
+}
 
 // Half of a + b, which may itself not fit. `a` is not above `b`.
 Array midpoint(const Array& a, const Array& b) {
@@ -85,10 +99,18 @@ Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
 
 Array order_of_rows(const Array& x, Direction direction) {
   const CheckedScope scope(x);
-  const std::vector<Array> keys = keys_of_rows(x);
-  if (keys.empty() || x.extent(0) <= 1)
-    return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
-  return convert(order_by(keys, Reduction(keys.front(), 0), direction), f64) + 1;
+  // Each column takes a sort, and the first few of a wide matrix mostly decide the order.
+  constexpr Extent growth = 8;
+  narrow(x);
+  for (Extent wanted = growth;; wanted *= growth) {
+    const Extent columns = 2 * wanted < x.extent(1) && !is_complex(x) ? wanted : x.extent(1);
+    const std::vector<Array> keys = keys_of_rows(x, columns);
+    if (keys.empty() || x.extent(0) <= 1)
+      return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
+    const Array order = order_by(keys, Reduction(keys.front(), 0), direction);
+    if (columns == x.extent(1) || !has_undecided_tie(x, order, columns))
+      return convert(order, f64) + 1;
+  }
 }
 
 bool has_sorted_rows(const Array& x, Direction direction) {
@@ -97,7 +119,7 @@ bool has_sorted_rows(const Array& x, Direction direction) {
   const Extent pairs = x.extent(0) - 1;
   const Extent lower = direction == Direction::ascending ? 0 : 1;
   Array is_inverted = filled(x, logical, 0);
-  for (const Array& key : keys_of_rows(x)) {
+  for (const Array& key : keys_of_rows(x, x.extent(1))) {
     const Array low = part_along(key, 0, lower, pairs);
     const Array high = part_along(key, 0, 1 - lower, pairs);
     is_inverted = precedes(high, low) | (is_inverted & !precedes(low, high));

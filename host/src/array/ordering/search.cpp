@@ -7,6 +7,7 @@
 #include "array/core/promotion.hpp"
 #include "array/core/scope.hpp"
 #include "array/index/subscripts.hpp"
+#include "array/layout/region.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/view.hpp"
 
@@ -22,9 +23,9 @@ Shape shape_of_found(const Shape& shape, Extent count) {
   return shape[0] == 1 && shape.rank() == 2 ? Shape{1, count} : Shape{count, 1};
 }
 
-// A bisection, unrolled into one kernel.
-struct Bisection {
-  Bisection(const Array& given_table, const Array& given_values)
+// Where values fall in a sorted table, in one kernel.
+struct Search {
+  Search(const Array& given_table, const Array& given_values)
       : table(given_table), values(given_values) {
     require_real("lookup", table);
     require_real("lookup", values);
@@ -33,15 +34,44 @@ struct Bisection {
                                  : precision_of(type_of(table), type_of(values));
     table = flatten(convert(table, type));
     values = convert(values, type);
-    const Extent last = table.count() - 1;
-    is_descending = holds_anywhere(part_along(table, 0, last, 1) < part_along(table, 0, 0, 1));
+    is_descending = holds_anywhere(last() < first());
+    place = is_evenly_spaced() ? convert(nearest_step(values), i64) : bisection();
+  }
 
-    below = filled(table, i64, 0, values.shape());
+  Array first() const { return part_along(table, 0, 0, 1); }
+  Array last() const { return part_along(table, 0, table.count() - 1, 1); }
+
+  // Each operation here keeps the order of its arguments. So if every entry gets its own position,
+  // a value between two entries gets the position of one of them. NaN gets the last.
+  Array nearest_step(const Array& x) const {
+    const auto steps = static_cast<double>(table.count() - 1);
+    const Array scale =
+        apply(Op::divide, filled(x, type_of(x), steps), apply(Op::subtract, last(), first()));
+    const Array scaled = apply(Op::multiply, apply(Op::subtract, x, first()), scale);
+    return apply(Op::maximum,
+                 apply(Op::minimum, apply(Op::floor, apply(Op::add, scaled, 0.5)), steps), 0);
+  }
+
+  // Nearly enough for `nearest_step`. Finding that out takes a wait, which only many values repay.
+  bool is_evenly_spaced() const {
+    constexpr Extent fewest_values = 4096;
+    constexpr Extent longest = 1 << 22;  // a single counts this far in halves
+    if (!is_floating(type_of(table)) || table.count() < 3 || table.count() > longest ||
+        values.count() < std::max(fewest_values, table.count())) {
+      return false;
+    }
+    const Array own = convert(positions(table.runtime(), table.shape()), type_of(table));
+    return !holds_anywhere(apply(Op::not_equal, nearest_step(table), own));
+  }
+
+  Array bisection() const {
+    Array below = filled(table, i64, 0, values.shape());
     for (Extent length = table.count(); length > 1; length -= length / 2) {
       const Extent half = length / 2;
-      const Array guess = apply(Op::add, *below, static_cast<double>(half));
-      below = choose(is_past(guess), *below, guess);
+      const Array middle = apply(Op::add, below, static_cast<double>(half));
+      below = choose(is_past(middle), below, middle);
     }
+    return below;
   }
 
   Array is_past(const Array& position) const {
@@ -51,7 +81,8 @@ struct Bisection {
   Array table;
   Array values;
   bool is_descending = false;
-  std::optional<Array> below;  // the last position that is not past each value, or else 0
+  // For each value, a position with no entry past the value before it, and only such after it.
+  std::optional<Array> place;
 };
 
 }  // namespace
@@ -69,15 +100,15 @@ Array find(const Array& x, Extent limit, End end) {
 Array lookup(const Array& table, const Array& values) {
   const CheckedScope scope(table, values);
   if (table.count() == 0) return filled(table, f64, 0, values.shape());
-  const Bisection found(table, values);
-  return convert(*found.below, f64) + !found.is_past(*found.below);
+  const Search found(table, values);
+  return convert(*found.place, f64) + !found.is_past(*found.place);
 }
 
 Array lookup_match(const Array& table, const Array& values) {
   const CheckedScope scope(table, values);
   if (table.count() == 0) return filled(table, f64, 0, values.shape());
-  const Bisection found(table, values);
-  return (convert(*found.below, f64) + 1) * (take(found.table, *found.below) == found.values);
+  const Search found(table, values);
+  return (convert(*found.place, f64) + 1) * (take(found.table, *found.place) == found.values);
 }
 
 }  // namespace arrayport

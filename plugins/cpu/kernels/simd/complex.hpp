@@ -133,12 +133,19 @@ Parts<V> complex_log(V a, V b) {
   return result;
 }
 
+template <class V>
+Parts<V> complex_sign(V a, V b) {
+  const V length = hypot(a, b);
+  return {only(length != 0, a / length), only(length != 0, b / length)};
+}
+
 template <class T>
 StepFunction find_complex(unsigned opcode) {
   using V = Vector<T>;
   switch (opcode) {
     case AP_OP_multiply: return each_vector<complex_product<V>, 1, T, T, T, T>;
     case AP_OP_divide: return each_vector<complex_quotient<V>, 1, T, T, T, T>;
+    case AP_OP_sign: return each_vector<complex_sign<V>, 1, T, T>;
     case AP_OP_exp: return each_vector<complex_exp<V>, 1, T, T>;
     case AP_OP_sqrt: return each_vector<complex_sqrt<V>, 1, T, T>;
     case AP_OP_log: return each_vector<complex_log<V>, 1, T, T>;
