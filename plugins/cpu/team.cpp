@@ -21,7 +21,7 @@ namespace {
 using namespace std::chrono_literals;
 
 // An idle helper stays awake this long, since an interpreter's next launch is seldom far off.
-constexpr auto helper_patience = 1000us;
+constexpr auto helper_patience = 5000us;
 // A helper that is this late has probably lost its processor. The caller then sleeps, so that the
 // system can give the helper that one.
 constexpr auto caller_patience = 100us;
@@ -29,14 +29,25 @@ constexpr auto caller_patience = 100us;
 thread_local int member = 0;
 thread_local bool is_in_team = false;
 
-// It yields as it waits, so any other thread that wants the processor gets it.
+// Leaves the core to its other hardware thread for a moment.
+void pause_briefly() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+// It yields now and then, so any other thread that wants the processor gets it.
 bool holds_within(std::chrono::microseconds patience, const auto& condition) {
+  constexpr int looks_between_yields = 256;
   const auto deadline = std::chrono::steady_clock::now() + patience;
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
+  do {
+    for (int look = 0; look < looks_between_yields; ++look) {
+      if (condition()) return true;
+      pause_briefly();
+    }
     std::this_thread::yield();
-  }
-  return true;
+  } while (std::chrono::steady_clock::now() < deadline);
+  return condition();
 }
 
 // Under OMP_PROC_BIND the host's thread is bound to one place, which a new thread would inherit.

@@ -17,8 +17,9 @@ class Explanation {
                                : buffer.demand == Demand::required ? "result"
                                : buffer.demand == Demand::none     ? "temporary"
                                                                    : "kept";
-      arrays_[buffer.slot] = {role == "result" ? role : role + std::to_string(++counts[role]),
-                              buffer};
+      const int number = ++counts[role];
+      arrays_[buffer.slot] = {
+          role == "result" && number == 1 ? role : role + std::to_string(number), buffer};
     }
     for (const Step& step : plan.steps) {
       std::visit([&](const auto& operation) { describe(step, operation); }, step.operation);

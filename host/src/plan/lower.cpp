@@ -1,5 +1,6 @@
 #include "plan/lower.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -77,12 +78,15 @@ class ProgramWriter {
   }
 
   Step finish() && {
-    // Every load stands before every store, which may overwrite it.
-    for (const Piece::Output& output : piece_.outputs) {
+    // Every load stands before every store, which may overwrite it. The earliest output comes
+    // first: later ones mostly continue its work, which then need not be kept for it.
+    std::vector<Piece::Output> outputs = piece_.outputs;
+    std::ranges::stable_sort(outputs, {}, &Piece::Output::value);
+    for (const Piece::Output& output : outputs) {
       value_of(output.use);
       if (output.bin) value_of(*output.bin);
     }
-    for (const auto& [id, use, access, bin] : piece_.outputs) {
+    for (const auto& [id, use, access, bin] : outputs) {
       const Value& value = tape_[id];
       const bool folds = value.kind == Kind::reduce;
       if (bin) {

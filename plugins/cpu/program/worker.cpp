@@ -11,10 +11,10 @@ namespace {
 using sdk::Role;
 
 // An output this large would not be found in the cache again, and would push out what might.
-const std::int64_t min_streamed_bytes = getenv("SB") ? atol(getenv("SB")) << 10 : 12 << 20;
+constexpr std::int64_t min_streamed_bytes = 12 << 20;
 constexpr std::int64_t min_streamed_row_bytes = 1024;
 // A smaller input may be in the cache, and then asking for it early only costs time.
-const std::int64_t min_read_ahead_bytes = getenv("RA") ? atol(getenv("RA")) << 10 : 8 << 20;
+constexpr std::int64_t min_read_ahead_bytes = 8 << 20;
 constexpr std::int64_t max_cached_lead_bytes = 256 << 10;
 constexpr unsigned trips_between_polls = 256;
 

@@ -81,9 +81,9 @@ function histograms_share_a_pass()
   [~, totals] = extra_memory_of(@() tally(gpuArray(x), places));
   assert(count_of('launches'), 1);
   cellfun(@assert_on_device, totals, tally(x, gather(places)));
-  % The places come from a minimum, so they need no check, and no wait.
+  % The places come from a minimum, so they need no check: the only wait is the last.
   counts = cost_of(@cluster_statistics, 0, x, [5, 20, 50, 90, 200]);
-  assert(counts(1) <= 3 && counts(2) == 0);
+  assert(counts(1) <= 3 && counts(2) == 1);
 end
 
 function bins_without_a_term_get_the_fill()
