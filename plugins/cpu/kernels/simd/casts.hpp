@@ -42,7 +42,9 @@ double from_64_bits(From a) {
 }
 
 // The reverse: each half is read from a significand.
-inline std::int64_t to_i64(double a) {
+template <class From>
+std::int64_t to_i64(From given) {
+  const double a = given;
   constexpr double shift = 0x1.8p52;
   const auto whole = [](double x) {
     return bits_as<std::uint64_t>(x + shift) - bits_as<std::uint64_t>(shift);
@@ -97,8 +99,8 @@ StepFunction find_cast() {
     return each_lane<convert_through_i32<To, Held<From>>, Held<From>>;
   } else if constexpr (std::is_same_v<To, double> && reference::Wide<From>) {
     return each_lane<from_64_bits<From>, From>;
-  } else if constexpr (std::is_same_v<To, std::int64_t> && std::is_same_v<From, double>) {
-    return each_lane<to_i64, double>;
+  } else if constexpr (std::is_same_v<To, std::int64_t> && Real<From>) {
+    return each_lane<to_i64<From>, From>;
   } else if constexpr (reference::Integer<To> && sizeof(To) <= 4 && Real<From>) {
     return each_lane<round_and_saturate<To, From>, From>;
   } else if constexpr (std::is_same_v<To, bool> || std::is_same_v<From, bool> ||

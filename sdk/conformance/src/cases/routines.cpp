@@ -70,7 +70,7 @@ std::vector<Family> families() {
       {eigen, {{1, 0, 0}, {9, 0, 0, 3}, {80, 0, 0}}, {ill_conditioned, singular}},
       {fft,
        {{2, 1, 1}, {7, 1, 1, 3}, {12, 1, 1, 3}, {6, 5, 1, 3}, {5, 4, 3, 2}, {97, 1, 1},
-        {60, 64, 1, 2, high}, {331, 1, 1, 3, high}, {1024, 1, 1, 5, full_only},
+        {60, 64, 1, 2, high}, {41, 18, 1, 1, high}, {331, 1, 1, 3, high}, {1024, 1, 1, 5, full_only},
         {2, 1, 1, 20000, full_only}, {1155, 1, 1, 2, full_only}, {37, 53, 1, 2, full_only},
         {18, 17, 20, 2, full_only}, {3, 2000, 1, 1, full_only}, {4099, 1, 1, 1, full_only},
         {1 << 18, 1, 1, 1, full_only}, {211 * 331, 1, 1, 2, full_only}},
