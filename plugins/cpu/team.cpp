@@ -2,11 +2,13 @@
 
 #include <omp.h>
 #include <pthread.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -28,6 +30,12 @@ constexpr auto caller_patience = 100us;
 
 thread_local int member = 0;
 thread_local bool is_in_team = false;
+
+// OpenMP's way for a user to say that idle threads should sleep at once.
+bool waits_passively() {
+  const char* policy = std::getenv("OMP_WAIT_POLICY");
+  return policy != nullptr && strcasecmp(policy, "passive") == 0;
+}
 
 // Leaves the core to its other hardware thread for a moment.
 void pause_briefly() {
@@ -96,7 +104,7 @@ class alignas(cache_line) Helper {
     is_in_team = true;
     move_to_own_place();
     for (;;) {
-      const bool is_wanted = holds_within(helper_patience, [this] { return state_ == invited; });
+      const bool is_wanted = holds_within(patience_, [this] { return state_ == invited; });
       if (!is_wanted && change(idle, asleep)) state_.wait(asleep);
       if (!change(invited, working)) continue;
       (*work_)();
@@ -104,6 +112,7 @@ class alignas(cache_line) Helper {
     }
   }
 
+  const std::chrono::microseconds patience_ = waits_passively() ? 0us : helper_patience;
   std::atomic<State> state_ = idle;
   const std::function<void()>* work_ = nullptr;
 };

@@ -17,6 +17,7 @@ class Device {
   Device(loader::FoundDevice found, const Config& config, Ledger& ledger);
 
   const plan::Costs& costs() const { return target_.costs; }
+  bool has_ample_room_for(std::uint64_t bytes) const { return target_.has_ample_room_for(bytes); }
 
   // Whether the provider takes a program, a primitive or a routine.
   template <class Operation>

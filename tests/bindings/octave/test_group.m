@@ -12,6 +12,7 @@ function n = side()
 end
 
 function statistics = members()
+  wait(gpuDevice());
   statistics = arrayport('device-stats');
   statistics = statistics(~strncmp({statistics.device}, 'cpu', 3));
   assert(numel(statistics), 3);

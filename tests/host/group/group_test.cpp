@@ -40,7 +40,7 @@ class Group : public testing::Test {
 
 TEST_F(Group, CarriesOnAfterOneDeviceFails) {
   cuda_mock_fail("cuMemcpyPeerAsync", 2, CUDA_ERROR_INVALID_VALUE);
-  EXPECT_THAT(error_from(ErrorCode::failed, [&] { matrix_product(twos, twos); }),
+  EXPECT_THAT(error_from(ErrorCode::failed, [&] { download<float>(matrix_product(twos, twos)); }),
               HasSubstr("cuda:1"));
   expect_a_shared_product();
 }
@@ -51,8 +51,9 @@ TEST_F(Group, CarriesOnWithoutALostDevice) {
   cuda_mock_fault();
   error_from(ErrorCode::device_lost, [&] { download<double>(range(runtime, {1, 1, 9, 9}) + 1); });
   runtime.select({"cuda", {0, 1, 2}});
-  EXPECT_THAT(error_from(ErrorCode::device_lost, [&] { matrix_product(twos, twos); }),
-              HasSubstr("cuda:2"));
+  EXPECT_THAT(
+      error_from(ErrorCode::device_lost, [&] { download<float>(matrix_product(twos, twos)); }),
+      HasSubstr("cuda:2"));
   runtime.select({"cuda", {0, 1}});
   EXPECT_EQ(download<float>(matrix_product(twos, twos)).back(), 4.0F * side);
 }

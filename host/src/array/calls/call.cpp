@@ -1,5 +1,6 @@
 #include "array/calls/call.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -19,10 +20,14 @@ Array record(plan::Call call, ElementType type, const Shape& shape, const CallIn
   device::Device& device = graph_of(peer).devices.selected();
   const bool is_accepted =
       std::visit([&](const auto& operation) { return device.accepts(operation); }, call.operation);
+  std::uint64_t bytes = 0;
+  for (const graph::Node* node : nodes) bytes = std::max(bytes, node->bytes());
   Array result =
       hold(peer, record_call(graph_of(peer), std::move(call), type, shape, span_of(nodes)));
-  // A fallback may be refused, or find no provider, and that error belongs on this line.
-  if (!is_accepted) compute(result);
+  // A fallback may be refused or find no provider, and large operands may not fit. Those errors
+  // belong on this line.
+  if (!is_accepted || !device.has_ample_room_for(std::max(bytes, node_of(result).bytes())))
+    compute(result);
   return result;
 }
 

@@ -99,7 +99,10 @@ void check_bins(Kit& kit) {
   std::vector<Case> cases;
   for (const ElementType type : kit.types()) {
     for (unsigned opcode = AP_OP_BIN_SUM; opcode <= AP_OP_BIN_MAXIMUM; ++opcode) {
-      if (sdk::bins_accept(opcode, type))
+      const bool is_usual = type == (opcode == AP_OP_BIN_SUM       ? f64
+                                     : opcode == AP_OP_BIN_MINIMUM ? i16
+                                                                   : f32);
+      if (sdk::bins_accept(opcode, type) && (is_usual || kit.settings.full))
         cases.push_back(bins_case(opcode, type, 2 + 3 * cases.size()));
     }
   }
