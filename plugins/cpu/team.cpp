@@ -135,7 +135,7 @@ class Pools {
       }
       pool.reserve(helpers);
       while (pool.size() < helpers) pool.push_back(new Helper(static_cast<int>(pool.size()) + 1));
-    } catch (const std::exception&) {
+    } catch (...) {
       return pool;
     }
     return pool;

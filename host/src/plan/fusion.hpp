@@ -21,7 +21,7 @@ struct UseRef {
   std::uint32_t piece;
   UseId use;
 
-  auto operator<=>(const UseRef&) const = default;
+  auto operator<=>(const UseRef&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 class Fusion {
@@ -49,7 +49,7 @@ class Fusion {
 
   // Has the uses of a value, in all kernels or in one, computed where they stand. Returns false if
   // that is impossible, or takes more launches than it saves; they then stay loads.
-  bool fuse(ValueId value, KernelId kernel = no_kernel);
+  bool fuse(ValueId id, KernelId kernel = no_kernel);
 
   // In the order that they run in.
   std::vector<Kernel> finish() &&;

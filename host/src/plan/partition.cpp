@@ -169,7 +169,7 @@ class Partitioner {
         has_reader_without_room(id, uses))
       return false;
     const Kernel& kernel = fusion_[first];
-    const auto here = std::ranges::equal_range(uses, first, {}, &UseRef::kernel);
+    const std::span here(std::ranges::lower_bound(uses, first, {}, &UseRef::kernel), uses.end());
     std::vector<AccessId> accesses;
     for (const UseRef& use : here) accesses.push_back(fusion_.use_of(use).access);
     const auto has_room = [&](const Piece& piece) {

@@ -23,11 +23,13 @@ set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_
 set(for_matlab_programs check_no_fallbacks test_matlab_forms test_streams test_supplements)
 foreach(call IN LISTS sweeps for_matlab_programs
              ITEMS check_examples check_exceptions check_function_table check_known_faults
-                   check_random_functions check_random_programs check_subtle_answers replay_octave_tests sweep_transforms
+                   check_random_functions check_random_programs check_subtle_answers sweep_transforms
                    test_algebra test_arrayfun test_devices test_evaluation test_concatenation test_pages
                    test_patterns test_profile test_programs test_shortcuts)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
+arrayport_add_octave_test(cpu "replay_octave_tests('test|assert')")
+arrayport_add_octave_test(cpu replay_octave_tests FULL)
 foreach(package image signal statistics)
   arrayport_add_octave_test(cpu "replay_package_tests ${package} assert")
   arrayport_add_octave_test(cpu "replay_package_tests ${package}" FULL)

@@ -98,7 +98,8 @@ Results accumulated(Call& call) {
   const Array values = call.array(1);
   return accumulate_at(
       How, subscripts, call.has(last) ? call.extent(last) : highest_subscript(subscripts),
-      values.part_type() == ElementType::logical ? cast(values, ElementType::f64) : values, How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
+      values.part_type() == ElementType::logical ? cast(values, ElementType::f64) : values,
+      How == Accumulation::sum ? constant(runtime(), 0.0) : call.array(2));
 }
 
 octave_value is_index(Call& call) {

@@ -61,7 +61,7 @@ Array accumulate_at(Accumulation how, const Array& subscripts, Extent length, co
   Array result = stretch(convert(fill, type_of(terms)), {length, 1});
   const bool starts_from_zero = how == Accumulation::sum && known_value(fill) == 0;
   if (const std::optional<unsigned> opcode = opcode_for_bins(how, terms, length)) {
-    const Array totals = into_bins(*opcode, terms, places, length);
+    Array totals = into_bins(*opcode, terms, places, length);
     if (starts_from_zero && !std::signbit(known_value(fill).value_or(0))) return totals;
     const Array marks = filled(terms, type_of(terms), 1, terms.shape());
     const Array is_reached =

@@ -78,7 +78,7 @@ class Mirror {
   // The whole spectrum from its first half. It is only recorded, so it fuses with what reads it.
   // Most of that half is read as it lies, so work on it alone never meets the mirror.
   Array complete(const Array& first_half) const {
-    const Array gathered = by_gathering(first_half);
+    Array gathered = by_gathering(first_half);
     const Extent plain_rows = (rows_ - 1) / 2;
     if (plain_rows == 0 || !repays_pieces(gathered, node_of(gathered).bytes(), 3)) return gathered;
     const Array stored = reshape(first_half, {half(), lines_, pages_});

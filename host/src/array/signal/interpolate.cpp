@@ -43,8 +43,8 @@ Array polyval(const Array& coefficients, const Array& x) {
 
 Array interpolate_linear(std::span<const Array> grids, const Array& values,
                          std::span<const Array> points, const Array& outside) {
-  constexpr std::size_t most_axes = 8;
-  if (grids.size() != points.size() || grids.size() > most_axes) {
+  constexpr std::size_t most_grids = 8;
+  if (grids.size() != points.size() || grids.size() > most_grids) {
     throw Error(ErrorCode::unsupported, "interpn: ", grids.size(), " grids with ", points.size(),
                 " arrays of points");
   }

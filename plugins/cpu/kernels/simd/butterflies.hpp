@@ -117,11 +117,11 @@ template <int Radix, class T>
                                 std::int64_t count) {
   const std::int64_t radix = Radix > 0 ? Radix : stage.radix;
   const std::int64_t span = stage.span;
-  const auto butterfly = [&, roots = stage.roots](Row<T>* at, const auto& put) {
+  const auto butterfly = [&](Row<T>* at, const auto& put) {
     if constexpr (Radix > 0 && Radix % 2 == 0) {
       even_butterfly<Radix>(at, span, put);
     } else {
-      odd_butterfly<Radix>(at, span, radix, roots, put);
+      odd_butterfly<Radix>(at, span, radix, stage.roots, put);
     }
   };
   for (Row<T>* block = x; block != x + count; block += radix * span) {
