@@ -88,7 +88,8 @@ Plan assign_lifetimes(Plan plan, const Target& target) {
         allocation.in_place_of = donor->place;
       }
       lifetime.first_write->allocates.push_back(allocation);
-      if (!buffer.is_speculative) lifetime.last_write->completes.push_back(lifetime.place);
+      if (!buffer.is_speculative && !buffer.is_transient)
+        lifetime.last_write->completes.push_back(lifetime.place);
     }
     // A speculative value is complete only once the flag has been read.
     if (!buffer.is_speculative || buffer.demand == Demand::none) {

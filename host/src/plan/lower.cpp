@@ -17,6 +17,8 @@ class Buffers {
     std::optional<std::size_t>& place = places_[value.slot];
     if (!place) place = plan_.buffers.size();
     plan_.buffers.resize(std::max(plan_.buffers.size(), *place + 1));
+    if (lifetimes_.size() == *place) lifetimes_.push_back({kernel_, kernel_});
+    lifetimes_[*place].last = kernel_;
     plan_.buffers[*place] = {value.slot,
                              value.type,
                              value.count,
@@ -27,18 +29,29 @@ class Buffers {
     return value.slot;
   }
 
-  // A value that is not stored goes on needing its inputs, for as long as anything can see it.
-  void find_private(const Tape& tape) {
-    std::vector<bool> is_seen(tape.values.size());
+  void begin_kernel() { ++kernel_; }
+
+  // A pending node refers to its inputs until it is stored, or until nothing refers to it. So the
+  // graph may keep a value long after the plan's last use of it: the rim of a stencil's last step
+  // is a view of its first.
+  void find_who_keeps(const Tape& tape) {
+    constexpr std::size_t for_good = SIZE_MAX;
+    std::vector<std::size_t> kept_until(tape.values.size());  // by the kernel
     for (auto id = static_cast<ValueId>(tape.values.size()); id-- > 0;) {
       const Value& value = tape[id];
-      const bool seen = is_seen[id] || value.demand != Demand::none;
-      const auto place = value.slot < places_.size() ? places_[value.slot] : std::nullopt;
-      if (place && seen) plan_.buffers[*place].is_private = false;
-      // A speculation may fail, and a concatenation may outlast a side that this plan never reads.
-      if ((seen && !place) || value.is_speculative || value.kind == Kind::concatenate) {
-        for (const ValueId input : value.inputs()) is_seen[input] = true;
+      std::size_t until = value.demand != Demand::none ? for_good : kept_until[id];
+      if (const auto place = value.slot < places_.size() ? places_[value.slot] : std::nullopt) {
+        Buffer& buffer = plan_.buffers[*place];
+        const bool outlasts_uses = until > lifetimes_[*place].last;
+        const bool is_transient =
+            outlasts_uses && until != for_good && !buffer.exists && !value.is_speculative;
+        buffer.is_transient |= is_transient;
+        if (outlasts_uses && !is_transient) buffer.is_private = false;
+        if (!is_transient) until = lifetimes_[*place].first;
       }
+      if (value.is_speculative) until = for_good;  // it may have to be recorded again
+      for (const ValueId input : value.inputs())
+        kept_until[input] = std::max(kept_until[input], until);
     }
   }
 
@@ -50,6 +63,13 @@ class Buffers {
  private:
   Plan& plan_;
   std::vector<std::optional<std::size_t>> places_;  // by slot
+  // By place: the first and the last kernel to touch each buffer.
+  struct Kernels {
+    std::size_t first;
+    std::size_t last;
+  };
+  std::vector<Kernels> lifetimes_;
+  std::size_t kernel_ = 0;
 };
 
 class ProgramWriter {
@@ -252,6 +272,7 @@ Plan lower(const Tape& tape, std::span<const Kernel> kernels) {
   Plan plan{.steps = {}, .buffers = {}, .slot_count = tape.slot_count};
   Buffers buffers(plan);
   for (const Kernel& kernel : kernels) {
+    buffers.begin_kernel();
     if (kernel.call) plan.steps.push_back(step_of_call(tape, tape[*kernel.call], buffers));
     for (const Piece& piece : kernel.pieces) {
       ProgramWriter writer(tape, piece, buffers);
@@ -259,7 +280,7 @@ Plan lower(const Tape& tape, std::span<const Kernel> kernels) {
       plan.steps.push_back(std::move(writer).finish());
     }
   }
-  buffers.find_private(tape);
+  buffers.find_who_keeps(tape);
   return plan;
 }
 

@@ -29,6 +29,9 @@ struct Buffer {
   Demand demand;
   bool is_speculative;
   bool is_private = false;  // once its readers in the plan have run, nothing can read it
+  // Its node stays pending. The graph refers to that until the plan ends, as it does to each step
+  // of a loop of stencils, and would keep all of their buffers.
+  bool is_transient = false;
 };
 
 // One launch.

@@ -4,6 +4,7 @@ function test_patterns()
            @reducing_and_broadcasting_is_one_kernel, @siblings_share_a_pass, @histograms_share_a_pass, ...
            @bins_without_a_term_get_the_fill, @a_stencil_stores_only_its_result, ...
            @assignments_fuse_with_the_work_around_them, @a_masked_update_is_one_select, ...
+           @a_loop_of_assignments_keeps_few_steps, ...
            @a_real_filter_keeps_to_half_spectra, @a_filter_that_is_not_symmetric_gives_a_complex_signal, ...
            @an_unchanged_value_is_transformed_once, @an_assignment_ends_the_sharing_of_results, ...
            @calls_that_nothing_needs_are_dropped, @products_store_no_scaled_or_partial_matrix, ...
@@ -124,6 +125,23 @@ end
 function assignments_fuse_with_the_work_around_them()
   [counts, bytes] = cost_of(@streamed, 0, randi(9, 512, 512, 4));
   assert(counts(1) <= 4 && bytes == 2^23);
+end
+
+function u = diffused(u, alternates)
+  for step = 1:12
+    if alternates && mod(step, 2)
+      u(:, 2:end) = (u(:, 1:end - 1) + u(:, 2:end)) / 2;
+    else
+      u(2:end - 1, 2:end - 1) = (u(1:end - 2, 2:end - 1) + u(3:end, 2:end - 1) + u(2:end - 1, 1:end - 2) + u(2:end - 1, 3:end)) / 4;
+    end
+  end
+end
+
+function a_loop_of_assignments_keeps_few_steps()
+  for alternates = [false, true]
+    [~, bytes] = cost_of(@(u) diffused(u, alternates), 0, rand(512));
+    assert(bytes < 3.5 * 2^21);
+  end
 end
 
 function x = rooted(x, limit)

@@ -35,7 +35,10 @@ unsigned Walk::densest_axis(std::uint64_t least_extent) const {
     int density = 0;
     for (std::size_t slot = 0; slot < arguments_.operand_count; ++slot) {
       const Role role = program_.signature.operands[slot].role;
-      if (std::abs(stride(slot, axis)) != 1) continue;
+      // What passes hand on for each result is little beside what they read at each point.
+      const bool is_per_result =
+          program_.signature.has_barrier && arguments_.operands[slot].strides[0] == 0;
+      if (std::abs(stride(slot, axis)) != 1 || is_per_result) continue;
       if (role == Role::load) density += 2;
       if (role == Role::store) density += 3;
     }
