@@ -78,5 +78,9 @@ function text = subscripts_for(x)
   extents = pick({size(x), size(x), numel(x), [rows(x), numel(x) / rows(x)]});
   parts = arrayfun(@(n) pick({':', ':', 'end', num2str(randi(n)), '2:end', '1:end-1', 'end:-1:1', '1:2:end', ...
                               ['D(', mat2str(randi(n, 1, 2)), ')']}), extents, 'UniformOutput', false);
+  % Octave 7 nearly always refuses to assign to an empty part through three subscripts, but not on
+  % every run, so it is no oracle for that.
+  is_empty = extents == 1 & ismember(parts, {'2:end', '1:end-1'});
+  parts(is_empty & numel(extents) > 2) = {':'};
   text = strrep(['(', strjoin(parts, ', '), ')'], 'D(', pick({'(', 'D('}));
 end
