@@ -133,8 +133,7 @@ class Pools {
       } else {
         free_.reserve(++count_);
       }
-      pool.reserve(helpers);
-      while (pool.size() < helpers) pool.push_back(new Helper(static_cast<int>(pool.size()) + 1));
+      grow(pool, helpers);
     } catch (...) {
       return pool;
     }
@@ -147,6 +146,11 @@ class Pools {
   }
 
  private:
+  static void grow(Pool& pool, std::size_t helpers) {
+    pool.reserve(helpers);
+    while (pool.size() < helpers) pool.push_back(new Helper(static_cast<int>(pool.size()) + 1));
+  }
+
   std::mutex mutex_;
   std::vector<Pool> free_;
   std::size_t count_ = 0;
