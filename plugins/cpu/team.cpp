@@ -156,20 +156,25 @@ class Pools {
   std::size_t count_ = 0;
 };
 
+// Never destroyed, as its threads never end.
+Pools& pools() {
+  static auto* const all = new Pools;
+  return *all;
+}
+
 }  // namespace
 
 void run_team(int threads, const std::function<void()>& work) noexcept {
   if (threads == 1 || is_in_team) return work();
-  static auto* const pools = new Pools;  // never destroyed, as its threads never end
   const auto wanted = static_cast<std::size_t>(threads - 1);
-  Pools::Pool pool = pools->take(wanted);
+  Pools::Pool pool = pools().take(wanted);
   const std::span helpers(pool.data(), std::min(wanted, pool.size()));
   for (Helper* helper : helpers) helper->invite(work);
   is_in_team = true;
   work();
   is_in_team = false;
   for (Helper* helper : helpers) helper->dismiss();
-  pools->give_back(std::move(pool));
+  pools().give_back(std::move(pool));
 }
 
 int team_member() noexcept { return member; }
