@@ -15,9 +15,11 @@ arrayport_install_pkg_config(arrayport "${PROJECT_DESCRIPTION}: the C++20 API"
 arrayport_install_pkg_config(arrayport-c "${PROJECT_DESCRIPTION}: the C API"
                              [[-L${libdir} -larrayport_c]] development)
 
-file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-set_target_properties(arrayport_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-install(TARGETS arrayport_cli COMPONENT runtime)
+if(ARRAYPORT_HAS_CLI)
+  file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_target_properties(arrayport_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+  install(TARGETS arrayport_cli COMPONENT runtime)
+endif()
 get_property(plugins GLOBAL PROPERTY ARRAYPORT_INSTALLED_PLUGINS)
 install(TARGETS arrayport_probe DESTINATION "${plugins}" COMPONENT runtime)
 
@@ -35,7 +37,7 @@ if(ARRAYPORT_HAS_FFTW)
   string(APPEND licences "\nThis build's CPU plugin links FFTW (GPL-2.0-or-later), so that plugin is under"
                          "\nthe GPL, version 3 or later. -DARRAYPORT_FFTW=OFF builds it without.")
 endif()
-configure_file(cmake/copyright.in copyright @ONLY)
+configure_file(packaging/copyright.in copyright @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/copyright" TYPE DOC COMPONENT runtime)
 
 if(ARRAYPORT_HAS_OCTAVE)
@@ -51,7 +53,7 @@ if(ARRAYPORT_HAS_OCTAVE)
   string(TIMESTAMP today %Y-%m-%d UTC)
   math(EXPR next_octave "${ARRAYPORT_OCTAVE_MAJOR} + 1")
   set(octave_relations "Breaks: octave (<< ${ARRAYPORT_OCTAVE_MAJOR}), octave (>= ${next_octave})\n")
-  configure_file(bindings/octave/DESCRIPTION.in packinfo/DESCRIPTION @ONLY)
+  configure_file(packaging/octave/DESCRIPTION.in packinfo/DESCRIPTION @ONLY)
   install(FILES "${PROJECT_BINARY_DIR}/packinfo/DESCRIPTION" bindings/octave/COPYING
           DESTINATION "${binding}/packinfo" COMPONENT octave)
 
@@ -64,5 +66,5 @@ if(ARRAYPORT_HAS_OCTAVE)
   install(FILES "${link}" DESTINATION "${packages}" COMPONENT octave)
 endif()
 
-# scripts/lib/make-packages completes it.
-configure_file(cmake/control.in packinfo/control @ONLY)
+# packaging/debian/pack completes it.
+configure_file(packaging/debian/control.in packinfo/control @ONLY)

@@ -33,7 +33,16 @@ arrayport_optional_part(FFTW "the CPU plugin's FFT" "${fftw_is_recent}" "FFTW 3.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h)
   arrayport_optional_part(XBYAK "the CPU plugin's assembler" "${XBYAK_INCLUDE_DIR}" "Xbyak was not found")
+
+  include(CheckLibraryExists)
+  set(CMAKE_REQUIRED_QUIET ON)
+  check_library_exists(mvec _ZGVbN2v_erf "" LIBMVEC_HAS_ERF)
+  arrayport_optional_part(LIBMVEC "the use of glibc's libmvec" "${LIBMVEC_HAS_ERF}"
+                          "glibc is older than 2.35, so SLEEF takes its place")
 endif()
+
+find_package(CLI11 QUIET)
+arrayport_optional_part(CLI "the arrayport command" "${CLI11_FOUND}" "CLI11 was not found")
 
 find_program(MKOCTFILE mkoctfile)
 find_program(OCTAVE_CLI octave-cli)

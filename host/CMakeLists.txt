@@ -1,4 +1,4 @@
-find_package(Boost 1.81 REQUIRED COMPONENTS json)
+find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(dlpack REQUIRED)
 
 # What the library exports only for our own binding and tests. It is not installed, so it may change.
@@ -14,8 +14,8 @@ target_link_libraries(arrayport_host_settings INTERFACE
 target_compile_options(arrayport_host_settings INTERFACE
   $<$<CXX_COMPILER_ID:GNU>:-Wno-stringop-overread>)
 
-add_library(arrayport_json OBJECT src/json.cpp src/json_syntax.cpp src/spelling.cpp)
-target_link_libraries(arrayport_json PUBLIC arrayport_host_settings Boost::json)
+add_library(arrayport_json OBJECT src/boost_json.cpp src/json.cpp src/json_syntax.cpp src/spelling.cpp)
+target_link_libraries(arrayport_json PUBLIC arrayport_host_settings)
 
 add_subdirectory(src/loader)
 
@@ -27,9 +27,8 @@ foreach(layer plan device graph run array)
   target_compile_options(arrayport_${layer} PRIVATE -fno-semantic-interposition)
 endforeach()
 
-target_link_libraries(arrayport_device PUBLIC Boost::json)
 target_link_libraries(arrayport_run PRIVATE arrayport::reference)
-target_link_libraries(arrayport_array PRIVATE arrayport::reference Boost::json)
+target_link_libraries(arrayport_array PRIVATE arrayport::reference)
 
 add_library(arrayport SHARED src/shape.cpp src/strided.cpp)
 add_library(arrayport::host ALIAS arrayport)

@@ -18,7 +18,7 @@ target_include_directories(arrayport_sdk INTERFACE
 target_compile_features(arrayport_sdk INTERFACE cxx_std_20)
 
 set_property(GLOBAL PROPERTY ARRAYPORT_SDK_FOLDER "${CMAKE_CURRENT_SOURCE_DIR}")
-if(PROJECT_NAME STREQUAL "arrayport")
+if(PROJECT_NAME STREQUAL "arrayport" AND ARRAYPORT_HAS_CLI)
   arrayport_add_sdk_part(evaluator)
   add_subdirectory(conformance)
 endif()

@@ -1,4 +1,7 @@
 find_package(GTest REQUIRED)
+if(NOT ARRAYPORT_HAS_CLI)
+  message(FATAL_ERROR "arrayport: the tests need the arrayport command")
+endif()
 
 # Tests see neither the user's settings nor the user's caches.
 set(ARRAYPORT_TEST_ENVIRONMENT
@@ -18,15 +21,19 @@ elseif(ARRAYPORT_HAS_CUDA)
 endif()
 set(ALL_BUT_ROUTINES "--case=[!r]*" "--case=r[!o]*")
 
-# arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL] [KIT])
+# arrayport_add_test(<name> COMMAND <word>... [ENVIRONMENT <NAME=value>...] [FULL] [KIT] [NEEDS <variable>])
 # FULL keeps a test for `scripts/test --full`. KIT marks a run of `arrayport check`, in which no case
-# may be declined.
+# may be declined. NEEDS names a tool that some systems lack. Without it, CTest lists the test as
+# disabled.
 function(arrayport_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL;KIT" "" "COMMAND;ENVIRONMENT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "FULL;KIT" NEEDS "COMMAND;ENVIRONMENT")
   add_test(NAME ${name} COMMAND ${arg_COMMAND})
   set_property(TEST ${name} PROPERTY ENVIRONMENT ${ARRAYPORT_TEST_ENVIRONMENT} ${arg_ENVIRONMENT})
   if(arg_KIT)
     set_property(TEST ${name} PROPERTY FAIL_REGULAR_EXPRESSION "[1-9][0-9]* declined")
+  endif()
+  if(arg_NEEDS AND NOT ${arg_NEEDS})
+    set_property(TEST ${name} PROPERTY DISABLED ON)
   endif()
   if(arg_FULL)
     set_property(TEST ${name} PROPERTY LABELS full)

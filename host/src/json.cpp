@@ -51,14 +51,14 @@ double Json::number() const {
 }
 
 std::int64_t Json::integer() const {
-  json::error_code error;
+  std::error_code error;
   const auto number = value_->to_number<std::int64_t>(error);
   if (error) expected("a whole number");
   return number;
 }
 
 std::uint64_t Json::natural() const {
-  json::error_code error;
+  std::error_code error;
   const auto number = value_->to_number<std::uint64_t>(error);
   if (error) expected("a whole number from 0 to 2^64 - 1");
   return number;

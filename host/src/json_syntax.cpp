@@ -13,6 +13,7 @@ namespace arrayport {
 namespace {
 
 namespace json = boost::json;
+using boost::system::error_code;
 
 // A handler for Boost's parser that stops at a repeated key, and ignores all else.
 struct KeyWatcher {
@@ -25,19 +26,19 @@ struct KeyWatcher {
   std::string key;
   std::optional<std::string> repeated;
 
-  bool on_object_begin(json::error_code& /*error*/) {
+  bool on_object_begin(error_code& /*error*/) {
     open_objects.emplace_back();
     return true;
   }
-  bool on_object_end(std::size_t /*size*/, json::error_code& /*error*/) {
+  bool on_object_end(std::size_t /*size*/, error_code& /*error*/) {
     open_objects.pop_back();
     return true;
   }
-  bool on_key_part(json::string_view part, std::size_t /*size*/, json::error_code& /*error*/) {
+  bool on_key_part(json::string_view part, std::size_t /*size*/, error_code& /*error*/) {
     key.append(part.data(), part.size());
     return true;
   }
-  bool on_key(json::string_view part, std::size_t size, json::error_code& error) {
+  bool on_key(json::string_view part, std::size_t size, error_code& error) {
     on_key_part(part, size, error);
     const auto [entry, is_new] = open_objects.back().insert(std::exchange(key, {}));
     if (!is_new) {
@@ -62,7 +63,7 @@ struct KeyWatcher {
 // Boost 1.81 loses its place at a value that starts with a slash, unless it is fed byte by byte.
 std::size_t find_error_slowly(std::string_view text, const json::parse_options& options) {
   json::basic_parser<KeyWatcher> parser(options);
-  json::error_code error;
+  error_code error;
   for (std::size_t at = 0; at < text.size(); ++at) {
     parser.write_some(true, &text[at], 1, error);
     if (error) return at;
@@ -75,7 +76,7 @@ std::size_t find_error_slowly(std::string_view text, const json::parse_options& 
 std::optional<SyntaxError> find_syntax_error(std::string_view text,
                                              const json::parse_options& options) {
   json::basic_parser<KeyWatcher> parser(options);
-  json::error_code error;
+  error_code error;
   std::size_t offset = parser.write_some(false, text.data(), text.size(), error);
   if (!error && offset == text.size()) return std::nullopt;
   if (offset > text.size()) offset = find_error_slowly(text, options);

@@ -1,6 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy REQUIRED)
-find_package(Boost 1.81 REQUIRED)
+find_library(SLEEF_LIBRARY sleef REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED)
 
 file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
 arrayport_add_plugin(cpu PARTS lapack options reference SOURCES ${primitives}
@@ -14,7 +15,7 @@ arrayport_add_plugin(cpu PARTS lapack options reference SOURCES ${primitives}
   program/runs.cpp program/schedule.cpp program/threads.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE
-  Boost::headers hwy::hwy_contrib OpenMP::OpenMP_CXX)
+  Boost::headers hwy::hwy hwy::hwy_contrib ${SLEEF_LIBRARY} OpenMP::OpenMP_CXX)
 set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp routines/thin_product.cpp ${primitives}
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 set_source_files_properties(routines/small_pages.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
@@ -41,19 +42,25 @@ endif()
 function(arrayport_add_simd_level level)
   add_library(cpu_${level} OBJECT kernels/simd/kernel_set.cpp kernels/simd/fourier.cpp)
   set_target_properties(cpu_${level} PROPERTIES UNITY_BUILD OFF) # so that clang-tidy reads it once
-  target_compile_definitions(cpu_${level} PRIVATE AP_SIMD=${level})
+  target_compile_definitions(cpu_${level} PRIVATE AP_SIMD=${level} $<$<BOOL:${ARRAYPORT_HAS_LIBMVEC}>:AP_HAS_LIBMVEC>)
   target_compile_options(cpu_${level} PRIVATE ${ARGN}
     -O3 -fopenmp-simd -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
   target_include_directories(cpu_${level} PRIVATE .)
-  target_link_libraries(cpu_${level} PRIVATE arrayport::reference)
+  target_link_libraries(cpu_${level} PRIVATE arrayport::reference hwy::hwy)
   target_link_libraries(cpu_plugin PRIVATE cpu_${level})
 endfunction()
 
-arrayport_add_simd_level(portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  arrayport_add_simd_level(sse4 -msse4.2)
-  arrayport_add_simd_level(avx2 -mavx2 -mfma -mtune=skylake)
-  arrayport_add_simd_level(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
-                           -mtune=skylake-avx512 -mprefer-vector-width=512)
+if(ARRAYPORT_HAS_LIBMVEC)
   target_link_libraries(cpu_plugin PRIVATE mvec)
+endif()
+
+# Highway distrusts its plain C++ target under GCC 12.2, for an operation that we do not use.
+arrayport_add_simd_level(portable -DHWY_COMPILE_ONLY_EMU128 -DHWY_BROKEN_EMU128=0)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # These are what Highway's targets take. -march undoes any wider set among the user's flags.
+  arrayport_add_simd_level(sse4 -march=westmere -maes -mtune=generic)
+  arrayport_add_simd_level(avx2 -march=haswell -maes -mtune=skylake)
+  arrayport_add_simd_level(avx512 -march=skylake-avx512 -mprefer-vector-width=512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  arrayport_add_simd_level(neon -march=armv8-a)
 endif()

@@ -8,18 +8,18 @@ namespace arrayport::cpu {
 
 #ifdef __x86_64__
 template <class Work>
-[[gnu::target("avx512f")]] void with_avx512(const Work& work) {
+[[gnu::flatten, gnu::target("avx512f")]] void with_avx512(const Work& work) {
   work.template operator()<64>();
 }
 
 template <class Work>
-[[gnu::target("avx2")]] void with_avx2(const Work& work) {
+[[gnu::flatten, gnu::target("avx2")]] void with_avx2(const Work& work) {
   work.template operator()<32>();
 }
 #endif
 
-// `work` takes the bytes of a vector as its template argument. It and all that it calls must be
-// always inlined, or they are compiled for the narrowest.
+// `work` takes the bytes of a vector as its template argument. What it calls must be in sight to
+// be inlined, or is compiled for the narrowest.
 template <class Work>
 void with_widest_vectors(const Work& work) {
 #ifdef __x86_64__

@@ -1,5 +1,6 @@
 #include "options.hpp"
 
+#include <hwy/targets.h>
 #include <omp.h>
 
 #include <algorithm>
@@ -24,14 +25,12 @@ struct SimdLevel {
 std::vector<SimdLevel> simd_levels() {
   std::vector<SimdLevel> levels;
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
-      __builtin_cpu_supports("avx512vl")) {
-    levels.push_back({"avx512", &avx512::kernel_set});
-  }
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    levels.push_back({"avx2", &avx2::kernel_set});
-  }
-  if (__builtin_cpu_supports("sse4.2")) levels.push_back({"sse4", &sse4::kernel_set});
+  const std::int64_t supported = hwy::SupportedTargets();
+  if ((supported & HWY_AVX3) != 0) levels.push_back({"avx512", &avx512::kernel_set});
+  if ((supported & HWY_AVX2) != 0) levels.push_back({"avx2", &avx2::kernel_set});
+  if ((supported & HWY_SSE4) != 0) levels.push_back({"sse4", &sse4::kernel_set});
+#elif defined(__aarch64__)
+  levels.push_back({"neon", &neon::kernel_set});
 #endif
   levels.push_back({"portable", &portable::kernel_set});
   return levels;

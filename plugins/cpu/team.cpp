@@ -1,5 +1,6 @@
 #include "team.hpp"
 
+#include <hwy/cache_control.h>
 #include <omp.h>
 #include <pthread.h>
 #include <strings.h>
@@ -37,13 +38,6 @@ bool waits_passively() {
   return policy != nullptr && strcasecmp(policy, "passive") == 0;
 }
 
-// Leaves the core to its other hardware thread for a moment.
-void pause_briefly() {
-#ifdef __x86_64__
-  __builtin_ia32_pause();
-#endif
-}
-
 // It yields now and then, so any other thread that wants the processor gets it.
 bool holds_within(std::chrono::microseconds patience, const auto& condition) {
   constexpr int looks_between_yields = 256;
@@ -51,7 +45,7 @@ bool holds_within(std::chrono::microseconds patience, const auto& condition) {
   do {
     for (int look = 0; look < looks_between_yields; ++look) {
       if (condition()) return true;
-      pause_briefly();
+      hwy::Pause();
     }
     std::this_thread::yield();
   } while (std::chrono::steady_clock::now() < deadline);

@@ -2,7 +2,7 @@
 if(NOT PROJECT_NAME STREQUAL "arrayport")
   cmake_minimum_required(VERSION 3.25)
   project(arrayport_opencl LANGUAGES C CXX)
-  find_package(arrayport 0.1 REQUIRED COMPONENTS sdk)
+  find_package(arrayport 0.2 REQUIRED COMPONENTS sdk)
   find_package(OpenCL REQUIRED)
 endif()
 

@@ -1,6 +1,5 @@
 #include <algorithm>
-#include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
+#include <boost/json/src.hpp>  // compiled in, so that a plugin depends on no version of Boost
 
 #include "arrayport/error.hpp"
 #include "arrayport/provider_options.hpp"
@@ -20,7 +19,7 @@ std::string listed(std::span<const std::string_view> words) {
 
 ProviderOptions::ProviderOptions(std::string_view json,
                                  std::initializer_list<std::string_view> known) {
-  boost::json::error_code malformed;
+  std::error_code malformed;
   const boost::json::value root = boost::json::parse(json, malformed);
   if (malformed || !root.is_object()) {
     throw Error(ErrorCode::invalid, "options must be a JSON object, not ", json);
@@ -39,7 +38,7 @@ std::optional<std::int64_t> ProviderOptions::whole_number(std::string_view key, 
                                                           std::int64_t most) const {
   const auto found = values_.find(key);
   if (found == values_.end()) return std::nullopt;
-  boost::json::error_code not_whole;
+  std::error_code not_whole;
   const auto number = boost::json::parse(found->second).to_number<std::int64_t>(not_whole);
   if (not_whole || number < least || number > most) {
     throw Error(ErrorCode::invalid, "option \"", key, "\" must be a whole number from ", least,

@@ -11,9 +11,12 @@ foreach(name manual packages sdk_alone)
   arrayport_add_test(${name} COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py"
                      ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}")
 endforeach()
-arrayport_add_test(fetch_content FULL
-  COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/packages_test.py" FetchContent
-  ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}" FULL=1)
+foreach(case FetchContent SourceArchive)
+  arrayport_add_test(packages_${case}_full FULL
+    COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/packages_test.py" ${case}
+    ENVIRONMENT "BUILD=${PROJECT_BINARY_DIR}" FULL=1)
+endforeach()
+arrayport_add_test(set_up COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/set_up_test.py")
 arrayport_add_test(layers
   COMMAND ${python} "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py"
   ENVIRONMENT "LIBRARIES=${CMAKE_LIBRARY_OUTPUT_DIRECTORY}" "PLUGINS=${ARRAYPORT_PLUGIN_DIR}"

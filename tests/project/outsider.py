@@ -45,6 +45,10 @@ class Outsider(unittest.TestCase):
             "OMP_WAIT_POLICY": "passive",
             "POCL_CACHE_DIR": str(self.home / "pocl"),
         }
+        # What the scripts set, where the tools and libraries are not the system's own.
+        for name in "CC", "CXX", "CMAKE_PREFIX_PATH", "CONDA_PREFIX", "OCTAVE_HOME":
+            if name in os.environ:
+                self.environment[name] = os.environ[name]
 
     def use(self, prefix: Path) -> None:
         self.environment["PREFIX"] = str(prefix)

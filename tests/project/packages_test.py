@@ -1,34 +1,34 @@
-"""The Debian package, the Octave package and FetchContent, each in a scratch home."""
+"""The Debian package, the source archive and FetchContent, each in a scratch home."""
 
 import os
 import shutil
 import subprocess
-import tempfile
 import unittest
 from pathlib import Path
 
 from outsider import BUILD, ROOT, Outsider, needs_octave
 
 
-class Packages(Outsider):
-    made: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.made = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        subprocess.check_output([ROOT / "scripts/lib/make-packages", BUILD, cls.made])
-
+class Packaged(Outsider):
     def setUp(self) -> None:
         super().setUp()
         shutil.copy(ROOT / "tests/project/user_program.m", self.home)
-        self.environment |= {"MADE": str(self.made), "ARRAYPORT_PROVIDER": "cpu"}
+        self.environment["ARRAYPORT_PROVIDER"] = "cpu"
 
-    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "this system makes no Debian packages")
-    def test_the_debian_package_works_where_it_is_unpacked(self) -> None:
-        depends = self.shell("dpkg-deb --field $MADE/*.deb Depends")
-        self.assertRegex(depends, "libboost-json.*libstdc")
-        self.assertNotRegex(depends, "arrayport|cuda|nvidia|mpi|octave")
-        self.shell("dpkg-deb --extract $MADE/*.deb 'un packed'")
+
+class DebianPackage(Packaged):
+    @unittest.skipUnless(
+        shutil.which("dpkg-shlibdeps") and "CONDA_PREFIX" not in os.environ,
+        "this system makes no Debian packages",
+    )
+    def test_works_where_it_is_unpacked(self) -> None:
+        subprocess.check_output([ROOT / "packaging/debian/pack", BUILD, self.home])
+        depends = self.shell("dpkg-deb --field *.deb Depends")
+        self.assertRegex(depends, "libhwy.*libstdc")
+        if (BUILD / "lib/arrayport/plugins/opencl.so").exists():
+            self.assertRegex(self.shell("dpkg-deb --field *.deb Recommends"), "clblast.*opencl-icd")
+        self.assertNotRegex(depends, "arrayport|boost|cuda|nvidia|mpi|octave")
+        self.shell("dpkg-deb --extract *.deb 'un packed'")
         self.use(self.home / "un packed/usr")
         self.assertIn("* cpu:0", self.shell("arrayport devices"))
         self.assertIn("Apache", self.shell('cat "$PREFIX/share/doc/arrayport/copyright"'))
@@ -41,14 +41,35 @@ class Packages(Outsider):
             """
             self.assertEqual(self.octave(code).strip(), "cpu")
 
-    @needs_octave
-    def test_the_octave_package_installs_loads_and_uninstalls(self) -> None:
+
+@needs_octave
+class SourceArchive(Packaged):
+    def setUp(self) -> None:
+        super().setUp()
+        subprocess.check_output([ROOT / "packaging/octave/pack", self.home])
+        (self.archive,) = self.home.glob("arrayport-*.tar.gz")
         (self.home / ".octaverc").write_text(
             "pkg prefix ~/packages ~/packages; pkg local_list ~/local; pkg global_list ~/global;"
         )
-        (package,) = self.made.glob("*-octave.tar.gz")
-        self.assertNotIn("error", self.octave(f"pkg install -local {package}"))
+
+    def test_has_all_that_its_build_reads(self) -> None:
+        self.shell(f"tar -xf {self.archive} --strip-components=1 && make -C src configure")
+        self.assertIn("arrayport_octave", self.shell("make -C src/build help"))
+
+    def test_says_what_to_install_if_it_cannot_be_built(self) -> None:
+        self.environment["CXX"] = "false"
+        printed = self.octave(f"try, pkg install -local {self.archive}, end")
+        self.assertRegex(printed, "(?s)CMake Error.*BuildRequires: cmake")
+
+    @unittest.skipUnless("FULL" in os.environ, "building it takes minutes")
+    def test_installs_loads_and_uninstalls(self) -> None:
+        (self.home / "no-mpi.cmake").write_text("set(CMAKE_DISABLE_FIND_PACKAGE_MPI ON)")
+        self.environment["CMAKE_TOOLCHAIN_FILE"] = str(self.home / "no-mpi.cmake")
+        printed = self.octave(f"pkg install -local {self.archive}")
+        self.assertIn("MPI was not found", printed)
+        self.assertNotRegex(printed, "error|warning")
         self.assertEqual(self.octave("pkg load arrayport; user_program").strip(), "cpu")
+        self.assertIn("cpu:0", self.shell("packages/arrayport-*/bin/arrayport devices"))
         unloaded = """
             pkg load arrayport; x = gpuArray(1:4) + 1; pkg unload arrayport; disp(sum(x))
             pkg load arrayport; disp(gather(sum(x + gpuArray(1))))

@@ -54,6 +54,7 @@ struct KernelSet {
   extern const FourierKernels<double> fourier_f64; \
   }
 AP_DECLARE_LEVEL(portable)
+AP_DECLARE_LEVEL(neon)
 AP_DECLARE_LEVEL(sse4)
 AP_DECLARE_LEVEL(avx2)
 AP_DECLARE_LEVEL(avx512)

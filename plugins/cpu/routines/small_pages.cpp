@@ -4,14 +4,9 @@
 #include <limits>
 #include <numeric>
 
+#include "every_width.hpp"
 #include "routines/lanes.hpp"
 #include "routines/routines.hpp"
-
-#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define AP_ON_EACH_LEVEL [[gnu::flatten, gnu::target_clones("avx512f", "avx2", "default")]]
-#else
-#define AP_ON_EACH_LEVEL
-#endif
 
 namespace arrayport::cpu {
 namespace {
@@ -175,12 +170,16 @@ void solve(const Routine& routine, const Page& first) {
   for (int lane = 0; lane < group.lanes; ++lane) *info[lane] = factors.first_tiny_pivot(lane);
 }
 
-AP_ON_EACH_LEVEL void multiply_group(const Routine& routine, const Page& first) {
-  lapack::with_floating(routine.type, [&]<class T>(T) { multiply<T>(routine, first); });
+void multiply_group(const Routine& routine, const Page& first) {
+  with_widest_vectors([&]<int>() {
+    lapack::with_floating(routine.type, [&]<class T>(T) { multiply<T>(routine, first); });
+  });
 }
 
-AP_ON_EACH_LEVEL void solve_group(const Routine& routine, const Page& first) {
-  lapack::with_floating(routine.type, [&]<class T>(T) { solve<T>(routine, first); });
+void solve_group(const Routine& routine, const Page& first) {
+  with_widest_vectors([&]<int>() {
+    lapack::with_floating(routine.type, [&]<class T>(T) { solve<T>(routine, first); });
+  });
 }
 
 Solver group_by_group(const Routine& routine, int threads,

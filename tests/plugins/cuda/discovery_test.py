@@ -194,7 +194,7 @@ class Building(unittest.TestCase):
 
     @slow
     def test_the_plugin_builds_from_the_wheels_that_the_scripts_install(self):
-        script = f'source "{ROOT}/scripts/lib/packages.sh"; install_cuda_wheels "{self.folder}"'
+        script = f'source "{ROOT}/scripts/lib/set_up.sh"; install_cuda_wheels "{self.folder}"'
         subprocess.check_call(["bash", "-ec", script])
         self.assertNotIn("CUDA plugin is off", self.configure())
         subprocess.check_call(["ninja", "--quiet", "-C", self.folder / "build", "cuda_plugin"])

@@ -19,8 +19,8 @@ arrayport_add_test(opencl_kit_without_clblast ENVIRONMENT "LD_LIBRARY_PATH=${hid
   COMMAND ${declining} routine/product/*/270x* routine/lu/*/600x*
           ${check} --case=routine/product/mode0/f64/* --case=routine/lu/*/f64/*)
 
-find_program(OCLGRIND oclgrind REQUIRED)
-arrayport_add_test(opencl_kit_under_oclgrind KIT
+find_program(OCLGRIND oclgrind)
+arrayport_add_test(opencl_kit_under_oclgrind KIT NEEDS OCLGRIND
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/under_oclgrind" $<TARGET_FILE:arrayport_cli>)
 
 add_library(idle_clblast SHARED idle_clblast.c)
@@ -51,8 +51,8 @@ set_tests_properties(opencl_kit_in_single_precision PROPERTIES
   PASS_REGULAR_EXPRESSION "no double.* [1-9][0-9]* passed, 0 failed, 0 declined")
 
 # A second implementation. The one in Debian 12 must be refused, and any other must pass the kit.
-find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors REQUIRED)
-arrayport_add_test(opencl_kit_on_rusticl COMMAND arrayport_cli check opencl
+find_file(RUSTICL_ICD rusticl.icd PATHS /etc/OpenCL/vendors)
+arrayport_add_test(opencl_kit_on_rusticl NEEDS RUSTICL_ICD COMMAND arrayport_cli check opencl
   ENVIRONMENT "OCL_ICD_VENDORS=${RUSTICL_ICD}" RUSTICL_ENABLE=llvmpipe)
 set_tests_properties(opencl_kit_on_rusticl PROPERTIES
   PASS_REGULAR_EXPRESSION "Mesa 22's rusticl;passed, 0 failed")

@@ -45,7 +45,7 @@ double from_64_bits(From a) {
 template <class From>
 std::int64_t to_i64(From given) {
   const double a = given;
-#ifdef __AVX512DQ__
+#if defined(__AVX512DQ__) || defined(__aarch64__)
   auto result = static_cast<std::int64_t>(std::abs(a) < 0x1p63 ? nudged(a) : -0x1p63);
 #else
   constexpr double shift = 0x1.8p52;
@@ -74,22 +74,19 @@ To convert_through_i32(From a) {
 
 template <Real To>
 void from_logical(const Step& step, const Tile& tile) {
-#ifdef __AVX512F__
+  const hn::Rebind<Logical, hn::ScalableTag<To>> bytes;
+  const hn::Rebind<std::int32_t, hn::ScalableTag<To>> words;
   Reader<Logical> in(tile, step.in[0]);
   To* const out = lanes_of<To>(tile, step.out[0]);
-  for (std::int64_t lane = 0, lanes = tile.lanes; lane < lanes; lane += 16, in.advance(16)) {
-    const __m128i bytes = _mm_loadu_epi8(in.at);
-    const __mmask16 bits = _mm_test_epi8_mask(bytes, bytes);
+  for (std::int64_t lane = 0, lanes = tile.lanes; lane < lanes; lane += width<To>) {
+    const auto whole = hn::PromoteTo(words, hn::LoadU(bytes, in.at));
     if constexpr (sizeof(To) == 4) {
-      store(out + lane, Vector<To>(_mm512_maskz_mov_ps(bits, splat(1.0F))));
+      hn::StoreU(hn::ConvertTo(lanes_tag<To>, whole), lanes_tag<To>, out + lane);
     } else {
-      store(out + lane, Vector<To>(_mm512_maskz_mov_pd(bits, splat(1.0))));
-      store(out + lane + 8, Vector<To>(_mm512_maskz_mov_pd(bits >> 8U, splat(1.0))));
+      hn::StoreU(hn::PromoteTo(lanes_tag<To>, whole), lanes_tag<To>, out + lane);
     }
+    in.advance(width<To>);
   }
-#else
-  each_lane<convert_through_i32<To, Logical>, Logical>(step, tile);
-#endif
 }
 
 template <class To, class From>

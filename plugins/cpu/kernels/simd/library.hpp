@@ -1,71 +1,93 @@
-// The C library's vector functions, as `library::exp(vector)` and so on. Each lane's result depends
-// on that lane alone. Lanes with special values are handed to the scalar function, which is right
-// but slow.
+// Vector functions from libraries, as `library::exp(vector)` and so on. Each lane's result depends
+// on that lane alone, which SLEEF promises only of its forms whose names have "inz".
 #pragma once
 
 #include <cmath>
 
 #include "kernels/simd/vector.hpp"
 
-// X(our name, C's name, parameters)
-#define AP_LIBRARY_FUNCTIONS(X) \
-  X(acos, acos, v)              \
-  X(acosh, acosh, v)            \
-  X(asin, asin, v)              \
-  X(asinh, asinh, v)            \
-  X(atan, atan, v)              \
-  X(atanh, atanh, v)            \
-  X(cbrt, cbrt, v)              \
-  X(cos, cos, v)                \
-  X(cosh, cosh, v)              \
-  X(erf, erf, v)                \
-  X(erfc, erfc, v)              \
-  X(exp, exp, v)                \
-  X(expm1, expm1, v)            \
-  X(log, log, v)                \
-  X(log1p, log1p, v)            \
-  X(sin, sin, v)                \
-  X(sinh, sinh, v)              \
-  X(tan, tan, v)                \
-  X(atan2, atan2, vv)           \
-  X(power, pow, vv)
+// X(name, parameters, SLEEF's error bound in tenths of an ULP)
+#define AP_SLEEF_FUNCTIONS(X) \
+  X(acos, v, u35)             \
+  X(asin, v, u35)             \
+  X(atan, v, u35)             \
+  X(atan2, vv, u35)           \
+  X(cos, v, u35)              \
+  X(exp, v, u10)              \
+  X(log, v, u35)              \
+  X(sin, v, u35)              \
+  X(tan, v, u35)
 
-// The prefixes of the x86-64 vector function ABI.
-#if defined(__AVX512F__)
-#define AP_DOUBLE_PREFIX "_ZGVeN8"
-#define AP_SINGLE_PREFIX "_ZGVeN16"
-#elif defined(__AVX2__)
-#define AP_DOUBLE_PREFIX "_ZGVdN4"
-#define AP_SINGLE_PREFIX "_ZGVdN8"
-#elif defined(__SSE4_2__)
-#define AP_DOUBLE_PREFIX "_ZGVbN2"
-#define AP_SINGLE_PREFIX "_ZGVbN4"
+// SLEEF takes two to four times as long over these as glibc's libmvec, so libmvec is used where the
+// system has it.
+#define AP_LIBMVEC_FUNCTIONS(X) \
+  X(acosh, v, u10)              \
+  X(asinh, v, u10)              \
+  X(atanh, v, u10)              \
+  X(cbrt, v, u35)               \
+  X(cosh, v, u10)               \
+  X(erf, v, u10)                \
+  X(erfc, v, u15)               \
+  X(expm1, v, u10)              \
+  X(log1p, v, u10)              \
+  X(sinh, v, u10)
+
+// The parts of a function's name in SLEEF, and in the x86-64 vector function ABI.
+#if HWY_TARGET <= HWY_AVX3
+#define AP_INSTRUCTION_SET(X, ...) X("finz", "avx512f", "e", "8", "16", __VA_ARGS__)
+#elif HWY_TARGET == HWY_AVX2
+#define AP_INSTRUCTION_SET(X, ...) X("finz", "avx2", "d", "4", "8", __VA_ARGS__)
+#elif HWY_TARGET == HWY_SSE4
+#define AP_INSTRUCTION_SET(X, ...) X("cinz", "sse4", "b", "2", "4", __VA_ARGS__)
+#elif HWY_ARCH_ARM_A64 && HWY_TARGET != HWY_EMU128
+#define AP_INSTRUCTION_SET(X, ...) X("finz", "advsimd", "n", "2", "4", __VA_ARGS__)
 #endif
-
-namespace arrayport::cpu::AP_SIMD::library {
-
-#ifdef AP_DOUBLE_PREFIX
 
 #define AP_PARAMETERS_v(T) Vector<T>
 #define AP_PARAMETERS_vv(T) Vector<T>, Vector<T>
-#define AP_DECLARE(name, symbol, parameters)                                               \
-  [[gnu::const]] Vector<double> name(AP_PARAMETERS_##parameters(double)) noexcept __asm__( \
-      AP_DOUBLE_PREFIX #parameters "_" #symbol);                                           \
-  [[gnu::const]] Vector<float> name(AP_PARAMETERS_##parameters(float)) noexcept __asm__(   \
-      AP_SINGLE_PREFIX #parameters "_" #symbol "f");
+#define AP_DECLARE_AS(name, parameters, T, symbol) \
+  [[gnu::const]] Vector<T> name(AP_PARAMETERS_##parameters(T)) noexcept __asm__(symbol);
 
-#else
+#define AP_SLEEF_NAMES(form, set, letter, doubles, singles, name, parameters, bound)          \
+  AP_DECLARE_AS(name, parameters, double, "Sleef_" form "_" #name "d" doubles "_" #bound set) \
+  AP_DECLARE_AS(name, parameters, float, "Sleef_" form "_" #name "f" singles "_" #bound set)
+#define AP_FROM_SLEEF(...) AP_INSTRUCTION_SET(AP_SLEEF_NAMES, __VA_ARGS__)
 
-#define AP_DECLARE(name, symbol, parameters)                                       \
-  template <class V, class... More>                                                \
-  V name(V a, More... more) {                                                      \
-    for (int k = 0; k < width<Lane<V>>; ++k) a[k] = std::symbol(a[k], more[k]...); \
-    return a;                                                                      \
+#define AP_LIBMVEC_NAMES(form, set, letter, doubles, singles, name, parameters, bound)     \
+  AP_DECLARE_AS(name, parameters, double, "_ZGV" letter "N" doubles #parameters "_" #name) \
+  AP_DECLARE_AS(name, parameters, float, "_ZGV" letter "N" singles #parameters "_" #name "f")
+#define AP_FROM_LIBMVEC(...) AP_INSTRUCTION_SET(AP_LIBMVEC_NAMES, __VA_ARGS__)
+
+// SLEEF gives up, with an infinity, on some arguments near the top of the range.
+#define AP_TO_THE_TOP_OF_THE_RANGE(name, parameters, bound)                     \
+  template <class V>                                                            \
+  V name(V a) {                                                                 \
+    V result = sleef::name(a);                                                  \
+    for_set_lanes(is_inf(result), [&](int k) { result[k] = std::name(a[k]); }); \
+    return result;                                                              \
   }
 
-#endif
+#define AP_LANE_BY_LANE(name, parameters, bound)                                 \
+  template <class V, class... More>                                              \
+  V name(V a, More... more) {                                                    \
+    for (int k = 0; k < width<Lane<V>>; ++k) a[k] = std::name(a[k], more[k]...); \
+    return a;                                                                    \
+  }
 
-AP_LIBRARY_FUNCTIONS(AP_DECLARE)
-#undef AP_DECLARE
+namespace arrayport::cpu::AP_SIMD::library {
+
+#if !defined(AP_INSTRUCTION_SET)
+AP_SLEEF_FUNCTIONS(AP_LANE_BY_LANE)
+AP_LIBMVEC_FUNCTIONS(AP_LANE_BY_LANE)
+#elif defined(AP_HAS_LIBMVEC)
+AP_SLEEF_FUNCTIONS(AP_FROM_SLEEF)
+AP_LIBMVEC_FUNCTIONS(AP_FROM_LIBMVEC)
+#else
+AP_SLEEF_FUNCTIONS(AP_FROM_SLEEF)
+namespace sleef {
+AP_LIBMVEC_FUNCTIONS(AP_FROM_SLEEF)
+}
+AP_LIBMVEC_FUNCTIONS(AP_TO_THE_TOP_OF_THE_RANGE)
+#endif
 
 }  // namespace arrayport::cpu::AP_SIMD::library

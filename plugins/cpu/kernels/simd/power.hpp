@@ -73,7 +73,6 @@ inline Wide power(Wide a, Wide b) {
 
 // In double precision, with series that are long enough to make exact powers exact.
 inline Vector<float> power(Vector<float> a, Vector<float> b) {
-  if constexpr (!has_multiply_add) return library::power(a, b);
   const auto half = [](Wide x, Wide y) {
     const Wide product = y * logarithm<Wide, 6>(x);
     const Wide limit = Wide{} + 200;
@@ -81,10 +80,10 @@ inline Vector<float> power(Vector<float> a, Vector<float> b) {
         exponential<Wide, 6>(abs(product) < limit ? product : flip_sign(limit, product));
     return multiply_add(scale, excess, scale);
   };
-  const Vector<float> result =
-      narrow(half(widen<0>(a), widen<0>(b)), half(widen<1>(a), widen<1>(b)));
+  Vector<float> result = narrow(half(widen<0>(a), widen<0>(b)), half(widen<1>(a), widen<1>(b)));
   const auto is_usual = (a > 0) & (a < infinity<Vector<float>>()) & (abs(b) < 0x1p100F);
-  return amended(result, ~is_usual, [a, b] { return library::power(a, b); });
+  for_set_lanes(~is_usual, [&](int k) { result[k] = std::pow(a[k], b[k]); });
+  return result;
 }
 
 }  // namespace arrayport::cpu::AP_SIMD::elementary

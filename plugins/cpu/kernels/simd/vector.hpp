@@ -1,10 +1,12 @@
 // Vectors of the instruction set that this file is compiled for. The headers of this folder are
 // compiled once for each set, into the namespace that AP_SIMD names.
+//
+// A vector is the compiler's own type, so formulas are written with operators. Highway supplies the
+// instructions that have no operator.
 #pragma once
 
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
+#include <hwy/cache_control.h>
+#include <hwy/highway.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -15,19 +17,9 @@
 
 namespace arrayport::cpu::AP_SIMD {
 
-// AP_INTRINSIC(sqrt_pd) is _mm256_sqrt_pd or its kin, where the set has a full kit.
-#if defined(__AVX512F__)
-inline constexpr int vector_bytes = 64;
-#define AP_INTRINSIC(name) _mm512_##name
-#elif defined(__AVX2__)
-inline constexpr int vector_bytes = 32;
-#define AP_INTRINSIC(name) _mm256_##name
-#elif defined(__SSE4_2__)
-inline constexpr int vector_bytes = 16;
-#define AP_INTRINSIC(name) _mm_##name
-#else
-inline constexpr int vector_bytes = 16;
-#endif
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr int vector_bytes = HWY_MAX_BYTES;
 
 template <class T>
 struct VectorOf {
@@ -57,6 +49,19 @@ inline constexpr bool is_single = sizeof(Lane<V>) == 4;
 template <class To, class From>
 To bits_as(From value) {
   return __builtin_bit_cast(To, value);
+}
+
+template <class T>
+inline constexpr hn::ScalableTag<T> lanes_tag;
+
+template <class V>
+auto to_highway(V a) {
+  return bits_as<hn::Vec<hn::ScalableTag<Lane<V>>>>(a);
+}
+
+template <class T>
+Vector<T> from_highway(hn::Vec<hn::ScalableTag<T>> a) {
+  return bits_as<Vector<T>>(a);
 }
 
 template <class T>
@@ -115,15 +120,8 @@ Mask<V> is_inf(V a) {
 
 template <class M>
 bool any(M mask) {
-#if defined(__AVX512F__)
-  if constexpr (is_single<M>) return _mm512_movepi32_mask(bits_as<__m512i>(mask)) != 0;
-  return _mm512_movepi64_mask(bits_as<__m512i>(mask)) != 0;
-#elif defined(AP_INTRINSIC)
-  return AP_INTRINSIC(movemask_ps)(bits_as<Vector<float>>(mask)) != 0;
-#else
-  const auto halves = bits_as<Vector<std::uint64_t>>(mask);
-  return (halves[0] | halves[1]) != 0;
-#endif
+  using Real = std::conditional_t<is_single<M>, float, double>;
+  return !hn::AllFalse(lanes_tag<Real>, hn::MaskFromVec(to_highway(bits_as<Vector<Real>>(mask))));
 }
 
 // Calls `redo(lane)` for the few lanes that a vector formula does not cover.
@@ -138,49 +136,24 @@ void for_set_lanes(M mask, const Redo& redo) {
   }
 }
 
-#ifdef __FMA__
-inline constexpr bool has_multiply_add = true;
-#else
-inline constexpr bool has_multiply_add = false;
-#endif
+inline constexpr bool has_multiply_add = HWY_NATIVE_FMA != 0;
 
 // a * b + c, fused where the set can. Only for the insides of an approximated function.
 template <class V>
 V multiply_add(V a, V b, V c) {
-#if defined(__FMA__) && defined(AP_INTRINSIC)
-  if constexpr (is_single<V>) {
-    return AP_INTRINSIC(fmadd_ps)(a, b, c);
-  } else {
-    return AP_INTRINSIC(fmadd_pd)(a, b, c);
-  }
-#else
-  return a * b + c;
-#endif
+  return from_highway<Lane<V>>(hn::MulAdd(to_highway(a), to_highway(b), to_highway(c)));
 }
 
 template <class V>
 V sqrt(V a) {
-  for (int lane = 0; lane < width<Lane<V>>; ++lane) {
-    if constexpr (is_single<V>) {
-      a[lane] = __builtin_sqrtf(a[lane]);
-    } else {
-      a[lane] = __builtin_sqrt(a[lane]);
-    }
-  }
-  return a;
+  return from_highway<Lane<V>>(hn::Sqrt(to_highway(a)));
 }
 
 // The whole product of each lane's low 32 bits.
 inline Vector<std::uint64_t> multiply_low_words(Vector<std::uint64_t> a, Vector<std::uint64_t> b) {
-#if defined(__AVX512F__)
-  return bits_as<decltype(a)>(
-      _mm512_maskz_mul_epu32(0xFF, bits_as<__m512i>(a), bits_as<__m512i>(b)));
-#elif defined(AP_INTRINSIC)
-  using Native = decltype(AP_INTRINSIC(set1_epi32)(0));
-  return bits_as<decltype(a)>(AP_INTRINSIC(mul_epu32)(bits_as<Native>(a), bits_as<Native>(b)));
-#else
-  return (a & UINT32_MAX) * (b & UINT32_MAX);
-#endif
+  using Words = Vector<std::uint32_t>;
+  return from_highway<std::uint64_t>(
+      hn::MulEven(to_highway(bits_as<Words>(a)), to_highway(bits_as<Words>(b))));
 }
 
 // The lanes of one half of `a` and of `b`, taken in turn.
@@ -205,13 +178,10 @@ V unzip(V a, V b) {
 // One half of the lanes, in double precision.
 template <std::size_t Half>
 Vector<double> widen(Vector<float> a) {
-#if defined(__AVX512F__)
-  return _mm512_maskz_cvtps_pd(0xFF, _mm512_maskz_extractf32x8_ps(0xFF, a, Half));
-#elif defined(__AVX2__)
-  return _mm256_cvtps_pd(_mm256_extractf128_ps(a, Half));
-#else
-  return Vector<double>{a[2 * Half], a[2 * Half + 1]};
-#endif
+  const hn::Half<hn::ScalableTag<float>> half;
+  const auto part =
+      Half == 0 ? hn::LowerHalf(half, to_highway(a)) : hn::UpperHalf(half, to_highway(a));
+  return from_highway<double>(hn::PromoteTo(lanes_tag<double>, part));
 }
 
 inline Vector<float> narrow(Vector<double> low, Vector<double> high) {
@@ -225,17 +195,9 @@ inline Vector<float> narrow(Vector<double> low, Vector<double> high) {
 
 // Stores past the cache, at an address that is aligned to a vector.
 inline void stream(void* to, Vector<float> vector) {
-#ifdef AP_INTRINSIC
-  AP_INTRINSIC(stream_ps)(static_cast<float*>(to), vector);
-#else
-  store(static_cast<float*>(to), vector);
-#endif
+  hn::Stream(to_highway(vector), lanes_tag<float>, static_cast<float*>(to));
 }
 
-inline void finish_streaming() {
-#ifdef AP_INTRINSIC
-  _mm_sfence();
-#endif
-}
+inline void finish_streaming() { hwy::FlushStream(); }
 
 }  // namespace arrayport::cpu::AP_SIMD

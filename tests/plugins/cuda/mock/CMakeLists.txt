@@ -1,5 +1,5 @@
 # They take the real libraries' names, so LD_LIBRARY_PATH is all that it takes to stand in for them.
-find_package(Boost 1.81 REQUIRED COMPONENTS context)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS context)
 
 find_program(LLVM_OPT NAMES opt-14 opt REQUIRED)
 find_program(LLVM_LLC NAMES llc-14 llc REQUIRED)
