@@ -1,6 +1,5 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(hwy REQUIRED)
-find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_package(Boost 1.81 CONFIG REQUIRED)
 
 file(GLOB primitives CONFIGURE_DEPENDS primitives/*.cpp)
@@ -15,7 +14,7 @@ arrayport_add_plugin(cpu PARTS lapack options reference SOURCES ${primitives}
   program/runs.cpp program/schedule.cpp program/threads.cpp program/worker.cpp)
 target_include_directories(cpu_plugin PRIVATE .)
 target_link_libraries(cpu_plugin PRIVATE
-  Boost::headers hwy::hwy hwy::hwy_contrib ${SLEEF_LIBRARY} OpenMP::OpenMP_CXX)
+  Boost::headers hwy::hwy hwy::hwy_contrib OpenMP::OpenMP_CXX)
 set_source_files_properties(kernels/accumulator.cpp kernels/transpose.cpp routines/thin_product.cpp ${primitives}
   PROPERTIES COMPILE_OPTIONS "-O3;-fno-strict-aliasing")
 set_source_files_properties(routines/small_pages.cpp PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
@@ -52,6 +51,9 @@ endfunction()
 
 if(ARRAYPORT_HAS_LIBMVEC)
   target_link_libraries(cpu_plugin PRIVATE mvec)
+else()
+  find_library(SLEEF_LIBRARY sleef REQUIRED)
+  target_link_libraries(cpu_plugin PRIVATE ${SLEEF_LIBRARY})
 endif()
 
 # Highway distrusts its plain C++ target under GCC 12.2, for an operation that we do not use.

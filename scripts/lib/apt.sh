@@ -11,9 +11,13 @@ packages_for() {
   local boost=
   [[ $(apt_release) == bookworm ]] && boost=1.81 # its default, 1.74, has no Boost.JSON
   case $1 in
+    libraries)
+      echo libboost$boost-dev libcli11-dev libdlpack-dev
+      echo libhwy-dev libsleef-dev libopenblas-dev liblapacke-dev libfftw3-dev
+      ;;
     product)
-      echo g++ make cmake ninja-build libboost$boost-dev libcli11-dev libdlpack-dev
-      echo libhwy-dev libsleef-dev libxbyak-dev libopenblas-dev liblapacke-dev libfftw3-dev
+      packages_for libraries
+      echo g++ make cmake ninja-build libxbyak-dev
       echo ocl-icd-opencl-dev pocl-opencl-icd libclblast-dev libvkfft-dev
       echo octave octave-dev octave-image octave-signal octave-statistics libopenmpi-dev
       ;;
@@ -26,6 +30,7 @@ packages_for() {
       ;;
     python) echo python3-pip python3-venv ;;
     lint) packages_for tests && packages_for python && echo clang-format-14 clang-tidy-14 shellcheck ;;
+    arm) echo cmake ninja-build g++-aarch64-linux-gnu mmdebstrap qemu-user ;;
     fuzzing) packages_for product && echo clang-14 libclang-rt-14-dev ;;
   esac
 }
