@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   # Tools
+  - binutils
   - gcc=14
   - gxx=14
   - cmake>=3.25

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from peers.library import LIBRARIES
+from peers.portable import PROGRAMS
+
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 WORKLOADS = HERE.parent / "workloads"
@@ -57,8 +60,12 @@ class Workload:
             return self.name in MEMORY_BOUND
         if contestant not in PEERS:
             return True
+        is_portable = contestant in LIBRARIES and str(self) in PROGRAMS
+        return is_portable or self.is_tuned_for(contestant)
+
+    def is_tuned_for(self, peer: str) -> bool:
         # Importing the module to ask it would take seconds.
-        source = HERE / "peers" / f"{contestant}_{self.group}.py"
+        source = HERE.parent / "peers/tuned" / f"{peer}_{self.group}.py"
         return source.exists() and bool(re.search(rf"(?m)^def {self.name}\(", source.read_text()))
 
 

@@ -12,10 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from peers import THREADS, Array
+from peers.library import LIBRARIES, Work
+from peers.portable import program_for
 
-from .catalogue import COPY
-from .peers import Array
-from .worker import THREADS
+from .catalogue import COPY, Workload
 
 
 def read_input(file: Path) -> Array:
@@ -51,17 +52,25 @@ def copier_of(inputs: list[Array]) -> Callable[..., None]:
     return copy
 
 
+def program_of(peer: str, workload: Workload) -> Work:
+    if not workload.is_tuned_for(peer):
+        return program_for(LIBRARIES[peer](0), str(workload))
+    module = importlib.import_module(f"peers.tuned.{peer}_{workload.group}")
+    program: Work = getattr(module, workload.name)
+    return program
+
+
 def reply(**fields: float) -> None:
     print(json.dumps(fields), flush=True)
 
 
 def serve(peer: str, group: str, name: str, folder: Path) -> None:
-    module = None if peer == COPY else importlib.import_module(f"comparison.peers.{peer}_{group}")
+    program = None if peer == COPY else program_of(peer, Workload(group, name))
     (resident,) = re.findall(r"VmRSS:\s*(\d+)", Path("/proc/self/status").read_text())
     inputs = [read_input(file) for file in sorted(folder.glob("input-*"))]
     if peer == "jax":
         inputs = [for_jax(x) for x in inputs]
-    program = getattr(module, name) if module else copier_of(inputs)
+    program = program or copier_of(inputs)
     reply(bare_bytes=1024 * int(resident))
 
     result: Array = None

@@ -20,9 +20,10 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+from peers import THREADS
+
 from .catalogue import HERE, HUGE_PAGES, PEERS, PLAIN, PROVIDERS, ROOT, WORKLOADS, Workload
 
-THREADS = len(os.sched_getaffinity(0))
 THREAD_VARIABLES = (
     "OMP_NUM_THREADS",
     "OPENBLAS_NUM_THREADS",

@@ -106,7 +106,7 @@ stage_counters() {
 time_peer() {
   local ordinal=0
   [[ $device == cuda:* ]] && ordinal=${device#*:}
-  measure "$1" "$2" env PYTHONPATH="$benchmarks/hardware${PYTHONPATH:+:$PYTHONPATH}" \
+  measure "$1" "$2" env PYTHONPATH="$benchmarks${PYTHONPATH:+:$PYTHONPATH}" \
     python3 -B -m peers "$stage" "$ordinal" "$1" "${bits[@]}"
 }
 
@@ -117,6 +117,6 @@ stage_peer() {
     unavailable "python3 cannot import ${stage%-fused}"
     return
   fi
-  mapfile -t jobs < <(PYTHONPATH=$benchmarks/hardware python3 -B -m peers "$stage" | grep -E -- "$only")
+  mapfile -t jobs < <(PYTHONPATH=$benchmarks python3 -B -m peers "$stage" | grep -E -- "$only")
   in_turn time_peer "${jobs[@]}"
 }

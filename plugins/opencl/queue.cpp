@@ -38,6 +38,7 @@ struct Kernel final : kernels::Kernel {
 
   Owned<cl_program, clReleaseProgram> program;
   Owned<cl_kernel, clReleaseKernel> entry;
+  std::uint64_t declared_local_bytes = 0;
 };
 
 // A driver may allocate a buffer only when a command first uses it. Some then give
@@ -96,9 +97,18 @@ cl_int set_argument(cl_kernel kernel, cl_uint position, const kernels::Argument&
   return clSetKernelArg(kernel, position, sizeof(cl_mem), &memory);
 }
 
-// PoCL would abort.
-void check_local_memory(cl_kernel kernel, cl_device_id device) {
-  const auto needed = kernel_property<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE);
+// PoCL would abort. Only some drivers count the arguments in a kernel's CL_KERNEL_LOCAL_MEM_SIZE,
+// so they are added to what it was before it had any.
+void check_local_memory(const Kernel& kernel, std::span<const kernels::Argument> arguments,
+                        cl_device_id device) {
+  constexpr std::uint64_t alignment = 128;  // of OpenCL's largest type
+  std::uint64_t given = 0;
+  for (const kernels::Argument& argument : arguments) {
+    if (const auto* local = std::get_if<kernels::LocalMemory>(&argument))
+      given += sdk::round_up(std::uint64_t{local->bytes}, alignment);
+  }
+  if (given == 0) return;
+  const std::uint64_t needed = kernel.declared_local_bytes + given;
   const auto most = property<cl_ulong>(device, CL_DEVICE_LOCAL_MEM_SIZE);
   if (needed > most) {
     throw Error(ErrorCode::invalid, "a group asks for ", needed,
@@ -185,6 +195,8 @@ std::unique_ptr<kernels::Kernel> Queue::build(cl_program program, const char* en
   }
   check("clBuildProgram", status);
   kernel->entry.reset(create("clCreateKernel", clCreateKernel, program, entry));
+  kernel->declared_local_bytes =
+      kernel_property<cl_ulong>(kernel->entry.get(), device_, CL_KERNEL_LOCAL_MEM_SIZE);
   return kernel;
 }
 
@@ -194,11 +206,7 @@ void Queue::launch(kernels::Kernel& kernel, const sdk::LaunchShape& shape,
   for (cl_uint position = 0; const kernels::Argument& argument : arguments) {
     check("clSetKernelArg", set_argument(entry, position++, argument));
   }
-  if (std::ranges::any_of(arguments, [](const auto& it) {
-        return std::holds_alternative<kernels::LocalMemory>(it);
-      })) {
-    check_local_memory(entry, device_);
-  }
+  check_local_memory(static_cast<Kernel&>(kernel), arguments, device_);
   const auto sizes = [](const sdk::LaunchShape::Sizes& given) {
     return std::array<std::size_t, 3>{given[0], given[1], given[2]};
   };

@@ -52,7 +52,7 @@ class Bundle(Outsider):
     def page(self) -> str:
         return str(hardware.page(hardware.Report(self.home / "hardware-report.jsonl")))
 
-    def use_the_double(self) -> None:
+    def use_the_mock(self) -> None:
         driver = shutil.copytree(DOUBLE, self.home / "driver", symlinks=True)
         for name, script in TOOLS.items():
             (driver / name).write_text(f"#!/bin/sh\n{script}")
@@ -112,7 +112,7 @@ class Bundle(Outsider):
 
     @needs_cuda
     def test_runs_each_stage_on_cuda(self) -> None:
-        self.use_the_double()
+        self.use_the_mock()
         self.run_bundle("--share 999 --only 'kit/rules|sweep_indexing|/triad|/scan$' "
                         "correctness workloads kernels calibration counters")  # fmt: skip
         page = self.page()
@@ -124,7 +124,7 @@ class Bundle(Outsider):
 
     @needs_cuda
     def test_a_failed_check_fails_the_run(self) -> None:
-        self.use_the_double()
+        self.use_the_mock()
         self.environment["CUDA_DOUBLE_FAIL"] = "cuLaunchKernel 1"
         self.run_bundle("--only 'kit/rules|sanitizer/memcheck' correctness", status=1)
         self.assertIn("| `kit/rules` | correctness | failed (1) |", self.page())

@@ -4,5 +4,5 @@ function varargout = pageinv(varargin)
   % Y(:, :, k) = inv(X(:, :, k)). Singular pages are treated as in pagemldivide.
   %
   % See also: pagemldivide.
-  varargout = through_device('pageinv', varargin, nargout);
+  varargout = __matlab__.through_device('pageinv', varargin, nargout);
 end

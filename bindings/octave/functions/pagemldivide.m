@@ -7,5 +7,5 @@ function varargout = pagemldivide(varargin)
   % counted from 0. The other pages are still right.
   %
   % See also: pagemrdivide, pageinv, pagemtimes.
-  varargout = through_device('pagemldivide', varargin, nargout);
+  varargout = __matlab__.through_device('pagemldivide', varargin, nargout);
 end

@@ -5,5 +5,5 @@ function varargout = pagemrdivide(varargin)
   % X(:, :, k) = B(:, :, k) / A(:, :, k), as for pagemldivide.
   %
   % See also: pagemldivide.
-  varargout = through_device('pagemrdivide', varargin, nargout);
+  varargout = __matlab__.through_device('pagemrdivide', varargin, nargout);
 end

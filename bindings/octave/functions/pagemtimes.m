@@ -6,5 +6,5 @@ function varargout = pagemtimes(varargin)
   % broadcast. Each TRANSP is 'none', 'transpose' or 'ctranspose'.
   %
   % See also: pagemldivide, pagefun, tensorprod.
-  varargout = through_device('pagemtimes', varargin, nargout);
+  varargout = __matlab__.through_device('pagemtimes', varargin, nargout);
 end

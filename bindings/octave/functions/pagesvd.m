@@ -6,5 +6,5 @@ function varargout = pagesvd(varargin)
   % and 'vector' or 'matrix' for the form of S. A page that is not finite gives NaN.
   %
   % See also: svd, pagefun.
-  varargout = through_device('pagesvd', varargin, nargout);
+  varargout = __matlab__.through_device('pagesvd', varargin, nargout);
 end

@@ -1,8 +1,10 @@
+find_package(Iconv REQUIRED)
+
 add_library(arrayport_loader OBJECT ../representation_json.cpp
   config.cpp json_file.cpp manifest.cpp plugin.cpp probe.cpp registry.cpp setting_values.cpp)
 target_link_libraries(arrayport_loader
   PUBLIC arrayport_host_settings
-  PRIVATE arrayport_json $<TARGET_OBJECTS:arrayport_json> ${CMAKE_DL_LIBS})
+  PRIVATE arrayport_json $<TARGET_OBJECTS:arrayport_json> Iconv::Iconv ${CMAKE_DL_LIBS})
 set_source_files_properties(manifest.cpp PROPERTIES
   COMPILE_DEFINITIONS ARRAYPORT_SONAME="$<TARGET_SONAME_FILE_NAME:arrayport>")
 # In a unity build, GCC takes a source file for a header that others might include.

@@ -130,8 +130,7 @@ class X86Writer : public Xbyak::CodeGenerator {
 
   void write_constant(const Register& to, std::uint64_t bits) {
     const auto single = static_cast<float>(std::bit_cast<double>(bits));
-    const Xbyak::Label& label =
-        constants_[is_double() ? bits : std::bit_cast<std::uint32_t>(single)];
+    Xbyak::Label& label = constants_[is_double() ? bits : std::bit_cast<std::uint32_t>(single)];
     AP_TYPED(vbroadcasts, to, ptr[rip + label]);
   }
 

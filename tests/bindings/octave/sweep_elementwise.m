@@ -27,6 +27,7 @@ function trials = of_one_argument()
     for k = 1:numel(functions)
       ulps = bound(k <= numel(exact), x);
       y = x(~(isequal(functions{k}, @erfcinv) & x > 0 & x < 1e-3));  % see exceptions.m
+      y = y(~(isequal(functions{k}, @lgamma) & isa(y, 'single') & y < 0 & y == fix(y)));  % likewise
       trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, y);
       if isfloat(x)  % these stay in the reals, and have no NaN
         trials{end + 1} = trial(ulps, @(D, f, x) f(D(x)), functions{k}, y(y > 0 & y < 1));

@@ -271,7 +271,9 @@ function errors_are_octaves()
   table = 1:3;
   assert_on_device(arrayfun(@only_positive, gpuArray([1 2])), [1 2]);
   assert(error_of(@() arrayfun(@only_positive, gpuArray([1 -1]))).identifier, 'test:negative');
-  assert(error_of(@() 1 + arrayfun(@only_positive, gpuArray([1 0]))).identifier, ...
-         error_of(@() 1 + arrayfun(@only_positive, [1 0])).identifier);
+  % With no value for an element, Octave 9 gives 0 and the others an error.
+  outcome = @(x) cellfun(@(x) gather(1 + arrayfun(@only_positive, x)), {x}, 'UniformOutput', false, ...
+                         'ErrorHandler', @(failure, ~) failure.message);
+  assert(outcome(gpuArray([1 0])), outcome([1 0]));
   assert(error_of(@() arrayfun(@(k) table(k), gpuArray([1 4]))).identifier, 'Octave:index-out-of-bounds');
 end

@@ -22,6 +22,10 @@ struct Form {
   Wanted is_matlabs;
 };
 
+std::string in_lower_case(const std::string& text) {
+  return octave_value(text).xtolower().string_value();
+}
+
 // Whether a word that is not among `octaves` stands at position `first` or later.
 Wanted has_other_option(int first, const char* octaves) {
   return [first, known = words(octaves)](Arguments arguments, int /*outputs*/) {
@@ -46,10 +50,16 @@ Wanted has_reduction_option(int position, const char* octaves) {
   };
 }
 
-// Octave 9 gave its statistics all of MATLAB's forms but these names.
+// Octave 9 gave its statistics all of MATLAB's forms, but 'omitmissing' and 'includemissing'.
 Wanted has_statistic_option(int position, const char* octaves) {
   if (!has_rewritten_statistics) return has_reduction_option(position, octaves);
-  return has_other_option(position, "all default double native includenan omitnan");
+  return [position](Arguments arguments, int /*outputs*/) {
+    for (octave_idx_type k = position; k < arguments.length(); ++k) {
+      if (is_word(arguments(k)) && in_lower_case(arguments(k).string_value()).ends_with("missing"))
+        return true;
+    }
+    return false;
+  };
 }
 
 Wanted is_spread_form() {
@@ -133,10 +143,6 @@ Function rewritten(const std::string& name, const Form& form) {
   return [name, file = std::string("__matlab__.") + form.file](Arguments arguments, int outputs) {
     return call_by_name(file, ovl(name).append(arguments), outputs);
   };
-}
-
-std::string in_lower_case(const std::string& text) {
-  return octave_value(text).xtolower().string_value();
 }
 
 octave_value_list naming_unknown_options(const std::string& name, Arguments arguments,

@@ -41,7 +41,7 @@ Results inverted(Call& call) {
 }
 
 Results determinant_of(Call& call) {
-  const Array a = call.array(0);
+  const Array a = finite_matrix_at(call, 0);
   if (a.count() == 0) return constant(runtime(), 1.0);
   if (call.outputs() < 2) return determinant(a);
   return {determinant(a), condition_of(a)};

@@ -52,6 +52,13 @@ Results ranked(Call& call) {
   return step > 0 ? rising : flip(rising, axis);
 }
 
+Results middle(Call& call) {
+  Array result = median(sample_of(call), call.reduced_axes(1), call.nans(Nans::include));
+  if (!has_rewritten_statistics || !call.has(1)) return result;
+  return unless(all(isnan(result), Axes::all()), "Octave gives such NaN a shape of its own",
+                result);
+}
+
 Results most_frequent(Call& call) {
   const Mode result = mode(call.array(0), call.reduced_axes(1));
   return {result.value, result.frequency};
@@ -150,12 +157,7 @@ void install_order() {
                       {"isindex", is_index, Data::first, Answer::plain},
                       {"issorted", is_sorted, Data::first, Answer::plain},
                       {"lookup", looked_up},
-                      {"median",
-                       [](Call& call) {
-                         return median(sample_of(call), call.reduced_axes(1),
-                                       call.nans(Nans::include));
-                       },
-                       Data::first},
+                      {"median", middle, Data::first},
                       {"mode", most_frequent, Data::first},
                       {"nth_element", ranked, Data::first},
                       {"sort", sorted, Data::first},

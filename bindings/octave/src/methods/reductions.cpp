@@ -1,4 +1,6 @@
 // Reductions, with Octave's forms and MATLAB's 'all', vectors of dimensions and 'omitnan'.
+#include <algorithm>
+
 #include "arrayport/linalg.hpp"
 #include "method.hpp"
 #include "methods/methods.hpp"
@@ -26,6 +28,10 @@ Results accumulate(Call& call) {
 Results average(Call& call) {
   const Array x = accumulated(call);
   if (has_rewritten_statistics && x.count() == 0) decline("it is empty");
+  if (has_rewritten_statistics && x.part_type() == ElementType::logical && call.has(1) &&
+      std::ranges::min(call.axes(1)) >= x.shape().rank()) {
+    decline("it is logical, and has no such dimension");
+  }
   const Array result = mean(x, call.reduced_axes(1), call.nans(Nans::include));
   return call.option("native") && is_integer(x.part_type()) ? cast(result, x.part_type()) : result;
 }

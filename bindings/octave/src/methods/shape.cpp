@@ -127,7 +127,11 @@ Results spaced(Call& call) {
       (first.count() != last.count() && first.count() != 1 && last.count() != 1)) {
     decline("the ends are not vectors of one length");
   }
-  return linspace(first, last, call.has(2) ? std::max<std::int64_t>(call.whole_number(2), 0) : 100);
+  // Each version of Octave has its own mixture of Inf and NaN for these.
+  const Array finite =
+      unless(!isfinite(flatten(last) - flatten(first)), "the span is not finite", first);
+  return linspace(finite, last,
+                  call.has(2) ? std::max<std::int64_t>(call.whole_number(2), 0) : 100);
 }
 
 Results reinterpreted(Call& call) {

@@ -100,7 +100,7 @@ void finishes_what_was_given_up(Kit& kit) {
   const Bytes bytes = noise(1000, 4);
   const auto output = kit.device.alloc(bytes.size());
   Transfer{kit.device}.run(kit.device.upload(bytes).get(), output.get(), bytes.size());
-  const auto successor = kit.device.upload(noise(bytes.size(), 5));
+  const auto in_its_place = kit.device.upload(noise(bytes.size(), 5));
   kit.device.trim();
   require(kit.device.read(output.get(), 0, bytes.size()) == bytes, "queued work was lost");
 }

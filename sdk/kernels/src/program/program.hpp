@@ -37,6 +37,7 @@ struct Program {
       if (role != sdk::Role::fold) continue;
       folds.push_back({instruction.slot, instruction.opcode, type});
       is_ordered |= sdk::is_ordered(instruction.opcode, type);
+      folds_pairs |= sdk::folds_pairs(instruction.opcode);
     }
   }
 
@@ -51,6 +52,7 @@ struct Program {
   std::size_t widest_element = 1;  // of those that move to or from memory
   bool has_blocks = false;
   bool is_ordered = false;
+  bool folds_pairs = false;
 };
 
 }  // namespace arrayport::kernels

@@ -16,6 +16,7 @@ constexpr std::uint64_t runs_per_member = 8;
 std::uint32_t lanes_for(const Program& program, std::uint64_t extent) {
   const bool is_small = program.signature.operands.size() <= 8 && program.code.size() <= 128;
   if (!is_small || program.has_blocks || extent < warp) return 1;
+  if (program.folds_pairs) return 1;  // in a pack, Mesa 25 loses the index of a NaN
   return static_cast<std::uint32_t>(std::min<std::size_t>(16 / program.widest_element, 4));
 }
 
@@ -36,10 +37,11 @@ Schedule tiled_map(const Program& program, const Target& target, Walk& walk, Var
       std::min(std::bit_ceil(columns), tile_cells / std::min(std::bit_ceil(rows), warp));
   const std::uint64_t down = tile_cells / across;
   const std::uint64_t tiles_across = divide_up(columns, across);
-  return {variant,
-          {{tiles_across * divide_up(rows, down),
-            columns,
-            {std::bit_width(across - 1), std::bit_width(down - 1), tiles_across}}}};
+  const std::uint64_t across_bits = std::countr_zero(across);
+  const std::uint64_t down_bits = std::countr_zero(down);
+  return {
+      variant,
+      {{tiles_across * divide_up(rows, down), columns, {across_bits, down_bits, tiles_across}}}};
 }
 
 Schedule map(const Program& program, const Target& target, Walk& walk, std::uint32_t group_size) {

@@ -4,9 +4,14 @@ if(NOT ARRAYPORT_HAS_MPI)
   return()
 endif()
 
-# The ranks meet in shared memory, and mpirun is heard on the loopback interface alone.
+# The ranks meet in shared memory.
 set(mpirun "${MPIEXEC_EXECUTABLE}" --oversubscribe --allow-run-as-root --mca btl self,vader --mca pml ob1
-           --mca btl_vader_single_copy_mechanism none --mca oob_tcp_if_include lo --mca plm isolated)
+           --mca btl_vader_single_copy_mechanism none)
+# Open MPI 4 would look for ssh, and listen on every interface. Open MPI 5 refuses these options.
+execute_process(COMMAND "${MPIEXEC_EXECUTABLE}" --version OUTPUT_VARIABLE version)
+if(version MATCHES " 4\\.")
+  list(APPEND mpirun --mca oob_tcp_if_include lo --mca plm isolated)
+endif()
 
 function(arrayport_add_ranks_test name provider count call)
   cmake_parse_arguments(PARSE_ARGV 4 arg "" "" "ENVIRONMENT")

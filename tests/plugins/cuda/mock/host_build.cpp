@@ -33,7 +33,7 @@ std::string translation_unit(const Source& source) {
   std::ostringstream unit;
   unit << "#include \"prelude.inc\"\n#line 1 \"" << source.name << "\"\n";
   if (source.kernels.empty()) {
-    unit << source.text << "DOUBLE_EXPORT_KERNEL(arrayport_kernel, arrayport_kernel, GROUP_SIZE, "
+    unit << source.text << "MOCK_EXPORT_KERNEL(arrayport_kernel, arrayport_kernel, GROUP_SIZE, "
          << has("BARRIER();") << ")\n";
     return unit.str();
   }
@@ -42,7 +42,7 @@ std::string translation_unit(const Source& source) {
                              "$1* $2 = ($1*)current_thread.dynamic_shared")
        << '\n';
   for (const auto& [symbol, name] : source.kernels) {
-    unit << "DOUBLE_EXPORT_KERNEL(" << symbol << ", " << name << ", 1024, " << has("__syncthreads")
+    unit << "MOCK_EXPORT_KERNEL(" << symbol << ", " << name << ", 1024, " << has("__syncthreads")
          << ")\n";
   }
   return unit.str();

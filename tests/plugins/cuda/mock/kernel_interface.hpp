@@ -1,31 +1,31 @@
 // Between the mock and a kernel that the host's compiler has built.
 #pragma once
 
-struct DoubleIndex {
+struct MockIndex {
   unsigned x;
   unsigned y;
   unsigned z;
 };
 
-struct DoubleThread {
-  DoubleIndex grid_size;
-  DoubleIndex block_size;
-  DoubleIndex block;
-  DoubleIndex thread;
+struct MockThread {
+  MockIndex grid_size;
+  MockIndex block_size;
+  MockIndex block;
+  MockIndex thread;
   void* dynamic_shared;
   void (*barrier)();
 };
 
-struct DoubleParameter {
+struct MockParameter {
   unsigned size;
   bool is_pointer;
 };
 
-struct DoubleKernel {
-  DoubleThread* current;
+struct MockKernel {
+  MockThread* current;
   unsigned max_threads;
   bool has_barrier;
   unsigned parameter_count;
-  const DoubleParameter* parameters;
+  const MockParameter* parameters;
   void (*run)(void** parameters);
 };

@@ -42,20 +42,20 @@ void wait_at_barrier() {
   scheduler = own;
 }
 
-std::uint64_t count_of(DoubleIndex size) { return std::uint64_t{size.x} * size.y * size.z; }
+std::uint64_t count_of(MockIndex size) { return std::uint64_t{size.x} * size.y * size.z; }
 
-bool fits(DoubleIndex size, DoubleIndex most) {
+bool fits(MockIndex size, MockIndex most) {
   return count_of(size) > 0 && size.x <= most.x && size.y <= most.y && size.z <= most.z;
 }
 
-DoubleIndex index_in(DoubleIndex size, unsigned position) {
+MockIndex index_in(MockIndex size, unsigned position) {
   return {position % size.x, position / size.x % size.y, position / size.x / size.y};
 }
 
 struct Launch {
-  const DoubleKernel& kernel;
-  DoubleIndex grid_size;
-  DoubleIndex block_size;
+  const MockKernel& kernel;
+  MockIndex grid_size;
+  MockIndex block_size;
   unsigned shared_bytes;
   bool backwards;  // a race gives itself away in one order or the other
   std::vector<std::string> parameters = {};
@@ -154,7 +154,7 @@ void cuda_mock_fault(CUresult result) { next_fault = result; }
 
 CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count,
                             CUjit_option* options, void** values) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     const auto* text = static_cast<const char*>(image);
     Built built;
     if (std::strstr(text, ".entry") != nullptr) {
@@ -171,17 +171,17 @@ CUresult cuModuleLoadDataEx(CUmodule* module, const void* image, unsigned count,
 }
 
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* name) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     *function = &module->function;
-    (*function)->kernel = static_cast<DoubleKernel*>(
-        dlsym(module->library, (std::string("double_of_") + name).c_str()));
+    (*function)->kernel =
+        static_cast<MockKernel*>(dlsym(module->library, (std::string("mock_of_") + name).c_str()));
     return (*function)->kernel != nullptr ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
   });
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* size, CUmodule module,
                            const char* name) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     *address = reinterpret_cast<CUdeviceptr>(dlsym(module->library, name));
     *size = size_of_variable(*address);
     return *size > 0 ? CUDA_SUCCESS : CUDA_ERROR_NOT_FOUND;
@@ -189,7 +189,7 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* size, CUmodule mod
 }
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     *value = static_cast<int>(function->kernel->max_threads);
     return which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? CUDA_SUCCESS
                                                             : CUDA_ERROR_INVALID_VALUE;
@@ -197,7 +197,7 @@ CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction f
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (module->function.queued > 0) misuse("a module was unloaded while its kernel was queued");
     dlclose(module->library);
     delete module;
@@ -209,8 +209,8 @@ CUresult cuModuleUnload(CUmodule module) {
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void** parameters, void** extra) {
-  DOUBLE_CALL(context, {
-    const DoubleKernel& kernel = *function->kernel;
+  MOCK_CALL(context, {
+    const MockKernel& kernel = *function->kernel;
     if (function->context != current_context()) return CUDA_ERROR_INVALID_HANDLE;
     if (extra != nullptr) misuse("parameters in one buffer are not modelled");
     static bool backwards = false;

@@ -101,14 +101,14 @@ using namespace cuda_mock;
 void cuda_mock_leave_free(std::size_t bytes) { memory().left_by_others = bytes; }
 
 CUresult cuIpcGetMemHandle(CUipcMemHandle* /*handle*/, CUdeviceptr address) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     return memory().allocations.at(address).pool == nullptr ? CUDA_SUCCESS
                                                             : CUDA_ERROR_INVALID_VALUE;
   });
 }
 
 CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     *total = memory_bytes;
     *free = free_bytes();
     return CUDA_SUCCESS;
@@ -116,12 +116,12 @@ CUresult cuMemGetInfo(std::size_t* free, std::size_t* total) {
 }
 
 CUresult cuMemAlloc(CUdeviceptr* address, std::size_t size) {
-  DOUBLE_CALL(context, { return allocate(address, size); });
+  MOCK_CALL(context, { return allocate(address, size); });
 }
 
 // It is not promised to wait, so queued work that uses the memory will crash.
 CUresult cuMemFree(CUdeviceptr address) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     to_free(address);
     unmap(address);
     return CUDA_SUCCESS;
@@ -129,7 +129,7 @@ CUresult cuMemFree(CUdeviceptr address) {
 }
 
 CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps* properties) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (setting("CUDA_DOUBLE_NO_POOLS", 0) != 0) return CUDA_ERROR_NOT_SUPPORTED;
     if (properties->allocType != CU_MEM_ALLOCATION_TYPE_PINNED ||
         properties->location.type != CU_MEM_LOCATION_TYPE_DEVICE) {
@@ -142,7 +142,7 @@ CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps* properties) {
 }
 
 CUresult cuMemPoolDestroy(CUmemoryPool pool) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     delete pool;
     count_object(-1);
     return CUDA_SUCCESS;
@@ -150,11 +150,11 @@ CUresult cuMemPoolDestroy(CUmemoryPool pool) {
 }
 
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute /*which*/, void* /*value*/) {
-  DOUBLE_CALL(context, { return pool != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
+  MOCK_CALL(context, { return pool != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
 }
 
 CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc* access, std::size_t count) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (count != 1 || access->location.type != CU_MEM_LOCATION_TYPE_DEVICE ||
         access->flags != CU_MEM_ACCESS_FLAGS_PROT_READWRITE) {
       return CUDA_ERROR_INVALID_VALUE;
@@ -165,25 +165,24 @@ CUresult cuMemPoolSetAccess(CUmemoryPool pool, const CUmemAccessDesc* access, st
 }
 
 CUresult cuMemPoolTrimTo(CUmemoryPool pool, std::size_t /*bytes*/) {
-  DOUBLE_CALL(context, { return pool != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
+  MOCK_CALL(context, { return pool != nullptr ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE; });
 }
 
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t size, CUmemoryPool pool,
                                  CUstream /*stream*/) {
-  DOUBLE_CALL(context, {
-    return pool != nullptr ? allocate(address, size, pool) : CUDA_ERROR_INVALID_VALUE;
-  });
+  MOCK_CALL(context,
+            { return pool != nullptr ? allocate(address, size, pool) : CUDA_ERROR_INVALID_VALUE; });
 }
 
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     to_free(address).is_freed = true;
     return enqueue(stream, [address] { unmap(address); });
   });
 }
 
 CUresult cuMemHostAlloc(void** host, std::size_t size, unsigned /*flags*/) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     memory().pinned[*host = std::malloc(size)] = size;
     count_object(1);
     return CUDA_SUCCESS;
@@ -191,7 +190,7 @@ CUresult cuMemHostAlloc(void** host, std::size_t size, unsigned /*flags*/) {
 }
 
 CUresult cuMemFreeHost(void* host) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (memory().pinned.erase(host) == 0) return CUDA_ERROR_INVALID_VALUE;
     std::free(host);
     count_object(-1);
@@ -201,7 +200,7 @@ CUresult cuMemFreeHost(void* host) {
 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t size,
                            CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     require_pinned(source, size);
     if (!is_allocated(target, size) && size > size_of_variable(target))
       return CUDA_ERROR_INVALID_VALUE;
@@ -210,7 +209,7 @@ CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void* source, std::size_t s
 }
 
 CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, std::size_t size, CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     require_pinned(target, size);
     if (!is_allocated(source, size)) return CUDA_ERROR_INVALID_VALUE;
     return enqueue(stream, [=] { std::memcpy(target, on_host(source), size); });
@@ -219,7 +218,7 @@ CUresult cuMemcpyDtoHAsync(void* target, CUdeviceptr source, std::size_t size, C
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, std::size_t size,
                            CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!is_allocated(source, size) || !is_allocated(target, size)) return CUDA_ERROR_INVALID_VALUE;
     return enqueue(stream, [=] { std::memcpy(on_host(target), on_host(source), size); });
   });
@@ -227,7 +226,7 @@ CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, std::size_t s
 
 CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext to, CUdeviceptr source, CUcontext from,
                            std::size_t size, CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!is_allocated(source, size, from) || !is_allocated(target, size, to)) {
       return CUDA_ERROR_INVALID_VALUE;
     }
@@ -241,7 +240,7 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext to, CUdeviceptr source,
 
 CUresult cuMemsetD8Async(CUdeviceptr target, unsigned char value, std::size_t size,
                          CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!is_allocated(target, size)) return CUDA_ERROR_INVALID_VALUE;
     return enqueue(stream, [=] { std::memset(on_host(target), value, size); });
   });

@@ -1,15 +1,15 @@
 // What CUDA C++ has built in, for the host's compiler. The mock of NVRTC puts this before a
-// kernel's source, and DOUBLE_EXPORT_KERNEL after it.
+// kernel's source, and MOCK_EXPORT_KERNEL after it.
 #include <type_traits>
 #include <utility>
 
 #include "kernel_interface.hpp"
 
-static DoubleThread current_thread;
-static const DoubleIndex& gridDim = current_thread.grid_size;
-static const DoubleIndex& blockDim = current_thread.block_size;
-static const DoubleIndex& blockIdx = current_thread.block;
-static const DoubleIndex& threadIdx = current_thread.thread;
+static MockThread current_thread;
+static const MockIndex& gridDim = current_thread.grid_size;
+static const MockIndex& blockDim = current_thread.block_size;
+static const MockIndex& blockIdx = current_thread.block;
+static const MockIndex& threadIdx = current_thread.thread;
 
 struct alignas(16) double2 { double x, y; };
 struct int3 { int x, y, z; };
@@ -71,8 +71,8 @@ static T parameter_at(void* bytes) {
 }
 
 template <auto Kernel, class... Parameters>
-static DoubleKernel describe(void (*)(Parameters...), unsigned max_threads, bool has_barrier) {
-  static const DoubleParameter listed[] = {{sizeof(Parameters), std::is_pointer_v<Parameters>}..., {}};
+static MockKernel describe(void (*)(Parameters...), unsigned max_threads, bool has_barrier) {
+  static const MockParameter listed[] = {{sizeof(Parameters), std::is_pointer_v<Parameters>}..., {}};
   const auto run = [](void** given) {
     [given]<std::size_t... K>(std::index_sequence<K...>) { Kernel(parameter_at<Parameters>(given[K])...); }
     (std::index_sequence_for<Parameters...>{});
@@ -80,6 +80,6 @@ static DoubleKernel describe(void (*)(Parameters...), unsigned max_threads, bool
   return {&current_thread, max_threads, has_barrier, sizeof...(Parameters), listed, run};
 }
 
-#define DOUBLE_EXPORT_KERNEL(symbol, name, max_threads, has_barrier) \
-  extern "C" const DoubleKernel double_of_##symbol;                  \
-  const DoubleKernel double_of_##symbol = describe<name>(name, max_threads, has_barrier);
+#define MOCK_EXPORT_KERNEL(symbol, name, max_threads, has_barrier) \
+  extern "C" const MockKernel mock_of_##symbol;                  \
+  const MockKernel mock_of_##symbol = describe<name>(name, max_threads, has_barrier);

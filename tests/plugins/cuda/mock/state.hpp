@@ -12,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "control.hpp"
 #include "kernel_interface.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): cuda.h has named these.
@@ -29,7 +30,7 @@ struct CUstream_st {
 
 struct CUfunc_st {
   CUcontext context;
-  const DoubleKernel* kernel;
+  const MockKernel* kernel;
   int queued = 0;
 };
 // NOLINTEND(readability-identifier-naming)
@@ -45,6 +46,8 @@ int setting(const char* name, int otherwise);
 enum class Needs { nothing, init, context };
 CUresult call(const char* function, Needs needs, const std::function<CUresult()>& body);
 
+bool exists(CUdevice device);
+CudaMockCounts& counts();
 CUcontext current_context();
 CUcontext primary_context(CUdevice device);
 void count_object(int change);
@@ -62,5 +65,5 @@ std::size_t size_of_variable(CUdeviceptr address);
 
 }  // namespace cuda_mock
 
-#define DOUBLE_CALL(needs, ...) \
+#define MOCK_CALL(needs, ...) \
   return cuda_mock::call(__func__, cuda_mock::Needs::needs, [&]() -> CUresult __VA_ARGS__)

@@ -8,8 +8,9 @@ import json
 import sys
 import time
 
-from .jobs import CUPY_FUSES, JOBS, SIZED_BY_DATA
-from .library import LIBRARIES, Array, NumPy, Work, module
+from . import Array
+from .library import LIBRARIES, NumPy, Work, module
+from .portable import CUPY_FUSES, INPUTS, PROGRAMS, program_for
 
 
 def jobs_of(peer: str) -> list[str]:
@@ -17,8 +18,8 @@ def jobs_of(peer: str) -> list[str]:
         return sorted(CUPY_FUSES)
     if peer == "torch-fused":
         stencils = ["library/edge_filter", "kernels/convolution", "kernels/finite_filter"]
-        return [job for job in JOBS if job.startswith("fusion/")] + stencils
-    return list(JOBS)
+        return [job for job in PROGRAMS if job.startswith("fusion/")] + stencils
+    return list(PROGRAMS)
 
 
 def milliseconds(library: NumPy, work: Work, inputs: list[Array]) -> list[float]:
@@ -35,11 +36,10 @@ def milliseconds(library: NumPy, work: Work, inputs: list[Array]) -> list[float]
 
 def measure(peer: str, ordinal: int, job: str, sizes: list[int]) -> None:
     library = LIBRARIES[peer.removesuffix("-fused")](ordinal)
-    fuses = peer.endswith("-fused") or (peer == "jax" and job not in SIZED_BY_DATA)
     setting = {"version": module(library.name).__version__, "device": library.device()}
     for n in sizes:
-        work, inputs = JOBS[job](library, n)
-        first, *later = milliseconds(library, library.fused(work) if fuses else work, inputs)
+        work, inputs = program_for(library, job, peer.endswith("-fused")), INPUTS[job](library, n)
+        first, *later = milliseconds(library, work, inputs)
         figures = {"elements": n, "milliseconds": min(later), "first_milliseconds": first}
         print(json.dumps(figures | setting), flush=True)
         del work, inputs

@@ -5,17 +5,8 @@ import math
 
 import jax.numpy as jnp
 from jax import jit, lax, random
-from jax.scipy.special import erfc
 
-from . import Array
-
-
-@jit
-def black_scholes(spot: Array, strike: Array, years: Array) -> Array:
-    spread = 0.3 * jnp.sqrt(years)
-    d1 = (jnp.log(spot / strike) + (0.02 + 0.3**2 / 2) * years) / spread
-    gain, loss = (0.5 * erfc(-d / math.sqrt(2)) for d in (d1, d1 - spread))
-    return spot * gain - strike * jnp.exp(-0.02 * years) * loss
+from .. import Array
 
 
 @jit(static_argnums=1)
@@ -52,11 +43,6 @@ def mandelbrot(c: Array) -> Array:
 
 
 @jit
-def math_chain(x: Array) -> Array:
-    return jnp.tanh(jnp.sin(x) * jnp.exp(-x / 10) * jnp.cos(x / 4) + 0.25 * x**2)
-
-
-@jit
 def monte_carlo(spot: Array) -> Array:
     def step(spot: Array, key: Array) -> tuple[Array, None]:
         noise = random.normal(key, spot.shape, spot.dtype)
@@ -64,23 +50,3 @@ def monte_carlo(spot: Array) -> Array:
 
     spot, _ = lax.scan(step, spot, random.split(random.key(1), 64))
     return jnp.maximum(spot - 100, 0).mean() * math.exp(-0.05)
-
-
-@jit
-def squared_distance(x: Array, y: Array) -> Array:
-    return ((x - y) ** 2).sum()
-
-
-@jit
-def standardize_columns(a: Array) -> Array:
-    return (a - a.mean(axis=1, keepdims=True)) / a.std(axis=1, ddof=1, keepdims=True)
-
-
-@jit
-def symmetrize(a: Array) -> Array:
-    return a + a.T
-
-
-@jit
-def triad(a: Array, b: Array, c: Array) -> Array:
-    return a + b * c

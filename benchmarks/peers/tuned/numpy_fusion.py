@@ -6,7 +6,7 @@ import math
 import numpy as np
 from scipy.special import ndtr
 
-from . import Array
+from .. import Array
 
 
 def black_scholes(spot: Array, strike: Array, years: Array) -> Array:

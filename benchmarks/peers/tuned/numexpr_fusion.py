@@ -7,7 +7,7 @@ import numpy as np
 from numexpr import evaluate
 from scipy.special import ndtr
 
-from . import Array
+from .. import Array
 
 
 def fused(expression: str, out: Array = None, **arrays: Array) -> Array:

@@ -5,16 +5,7 @@ import numpy as np
 from scipy import fft, linalg
 from scipy.linalg.blas import daxpy, ddot
 
-from ..worker import THREADS
-from . import Array
-
-
-def batched_solve(a: Array, b: Array) -> Array:
-    return np.linalg.solve(a.mT, b[..., None])
-
-
-def dense_product(a: Array, b: Array) -> Array:
-    return b @ a.T
+from .. import THREADS, Array
 
 
 def dense_solve(a: Array, b: Array) -> Array:

@@ -3,7 +3,8 @@
 
 import numpy as np
 
-from . import Array, around_loops
+from .. import Array
+from . import around_loops
 from .around_loops import CX, CY, OPPOSITE, WEIGHT
 
 

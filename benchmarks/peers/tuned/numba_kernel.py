@@ -10,8 +10,7 @@ from typing import TypeVar, cast
 
 from numba import njit
 
-from ..worker import THREADS
-from . import Array
+from .. import THREADS, Array
 
 Function = TypeVar("Function", bound=Callable[..., object])
 

@@ -4,7 +4,7 @@
 import numpy as np
 from scipy.ndimage import correlate1d
 
-from . import Array
+from .. import Array
 
 # The D2Q9 lattice. Arrays are indexed by direction, then x, then y.
 CX = (0, 1, 0, -1, 0, 1, -1, -1, 1)

@@ -4,8 +4,8 @@
 import numpy as np
 from numba import prange
 
-from ..worker import THREADS
-from . import Array, around_loops
+from .. import THREADS, Array
+from . import around_loops
 from .around_loops import CX, CY, OPPOSITE, WEIGHT
 from .numba_fusion import diffuse
 from .numba_kernel import parallel, share

@@ -5,7 +5,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-Array = Any
+from . import Array
+
 Work = Callable[..., Array]
 
 
@@ -14,8 +15,6 @@ def module(name: str) -> Any:
 
 
 class NumPy:
-    """Arrays here are row-major, so a column of the Octave program is a row."""
-
     name = "numpy"
 
     def __init__(self, ordinal: int) -> None:
@@ -39,6 +38,9 @@ class NumPy:
 
     def cast(self, x: Array, dtype: str) -> Array:
         return x.astype(dtype)
+
+    def padded(self, x: Array) -> Array:
+        return self.xp.pad(x, 1)
 
     def erfc(self, x: Array) -> Array:
         return self.xp.vectorize(math.erfc)(x)
@@ -108,6 +110,9 @@ class Torch(NumPy):
 
     def cast(self, x: Array, dtype: str) -> Array:
         return x.to(getattr(self.xp, dtype))
+
+    def padded(self, x: Array) -> Array:
+        return self.xp.nn.functional.pad(x, (1, 1, 1, 1))
 
     def erfc(self, x: Array) -> Array:
         return self.xp.erfc(x)

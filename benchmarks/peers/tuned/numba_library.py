@@ -6,8 +6,7 @@ import math
 import numpy as np
 from numba import prange, uint64
 
-from ..worker import THREADS
-from . import Array
+from .. import THREADS, Array
 from .numba_kernel import parallel, serial, share
 
 

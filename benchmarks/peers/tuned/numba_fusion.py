@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numba import float32, prange
 
-from ..worker import THREADS
-from . import Array
+from .. import THREADS, Array
 from .numba_kernel import parallel, serial
 
 

@@ -9,5 +9,5 @@ function varargout = tensorprod(varargin)
   % DIM_B(k). C has the other dimensions of A, counted up to N, and then those of B.
   %
   % See also: pagemtimes, kron.
-  varargout = through_device('tensorprod', varargin, nargout);
+  varargout = __matlab__.through_device('tensorprod', varargin, nargout);
 end

@@ -5,7 +5,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import jit, lax, nn, value_and_grad
 
-from . import Array, around_loops
+from .. import Array
+from . import around_loops
 from .around_loops import CX, CY, OPPOSITE, equilibrium
 from .jax_fusion import diffuse
 

@@ -1,1 +1,0 @@
-"""The jobs of the hardware check in CuPy, PyTorch, JAX and NumPy."""
