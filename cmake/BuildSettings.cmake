@@ -18,6 +18,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
 # With no build type, as under another project that names none, it is still optimised.
 add_compile_options($<$<CONFIG:>:-O2>)
 
+# conda's linker would otherwise put its own folder ahead of LD_LIBRARY_PATH.
+add_link_options(LINKER:--enable-new-dtags)
+
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)

@@ -31,3 +31,9 @@ file(GLOB_RECURSE functions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_D
 foreach(function IN LISTS functions)
   configure_file("functions/${function}" "${ARRAYPORT_OCTAVE_DIR}/${function}" COPYONLY)
 endforeach()
+# A function that has moved or gone since the last build would otherwise stay on Octave's path.
+file(GLOB_RECURSE copies RELATIVE "${ARRAYPORT_OCTAVE_DIR}" "${ARRAYPORT_OCTAVE_DIR}/*.m")
+list(REMOVE_ITEM copies ${functions})
+foreach(stale IN LISTS copies)
+  file(REMOVE "${ARRAYPORT_OCTAVE_DIR}/${stale}")
+endforeach()

@@ -18,6 +18,9 @@ function(arrayport_add_octave_test provider call)
   arrayport_add_test(${name} ${level}
     COMMAND ${evaluate} "${call}"
     ENVIRONMENT ARRAYPORT_PROVIDER=${provider} SHARE=${arg_SHARE} ${arg_ENVIRONMENT})
+  if(call MATCHES "^replay_package_tests ([a-z]+)") # conda-forge has none of Octave's packages
+    set_property(TEST ${name} PROPERTY SKIP_REGULAR_EXPRESSION "package ${CMAKE_MATCH_1} is not installed")
+  endif()
 endfunction()
 
 set(sweeps sweep_algebra sweep_elementwise sweep_functions sweep_indexing sweep_reductions sweep_sparse)

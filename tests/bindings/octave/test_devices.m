@@ -49,10 +49,8 @@ end
 function version_checks_pass_only_when_asked_to()
   fail('verLessThan(''matlab'', ''8.0'')', 'not installed');
   [products, octave_version, before] = deal(ver(), version(), path());
-  lastwarn('');
-  arrayport('matlab-compat');
-  arrayport('matlab-compat');
-  assert({version(), lastwarn()}, {octave_version, ''});
+  assert(evalc('arrayport matlab-compat, arrayport matlab-compat'), '');
+  assert(version(), octave_version);
 
   for name = {'matlab', 'MATLAB', 'parallel', 'distcomp'}
     assert([verLessThan(name{1}, '8.3'), verLessThan(name{1}, '9.14.0'), verLessThan(name{1}, '99')], ...

@@ -1,4 +1,7 @@
 set(no_method routine/svd/* routine/*eigen/* routine/qr/mode64/* routine/fft-across/*)
+if(NOT VKFFT_HEADERS)
+  list(APPEND no_method maybe:routine/fft/*) # its own kernel takes the small ones
+endif()
 set(declining python3 "${CMAKE_CURRENT_SOURCE_DIR}/../check_kit.py")
 set(check -- $<TARGET_FILE:arrayport_cli> check opencl)
 set(as_a_gpu --options [[{"shape": "gpu"}]])

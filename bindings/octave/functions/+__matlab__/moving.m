@@ -3,11 +3,16 @@ function y = moving(name, x, window, varargin)
   skips_nan = any(strcmp(name, {'movmax', 'movmin'}));
   is_spread = any(strcmp(name, {'movstd', 'movvar'}));
   nans = ifelse(skips_nan, 'omitnan includenan', 'includenan omitnan');
-  [positional, options] = __matlab__.parse_options(name, varargin, 1 + is_spread, {'nans', nans}, ...
-    struct('Endpoints', 'shrink', 'dim', [], 'nancond', 'includenan'));
-  weight = 0;
+  settings = struct('Endpoints', 'shrink', 'dim', [], 'nancond', 'includenan');
+  if strcmp(name, 'movmad')
+    settings.method = ifelse(compare_versions(OCTAVE_VERSION, '10', '<'), 'mean', 'median');
+  end
+  [positional, options] = __matlab__.parse_options(name, varargin, 1 + is_spread, {'nans', nans}, settings);
+  variant = 0;
   if is_spread && ~isempty(positional)
-    [weight, positional] = deal(positional{1}, positional(2:end));
+    [variant, positional] = deal(positional{1}, positional(2:end));
+  elseif strcmp(name, 'movmad')
+    variant = __matlab__.one_of(name, 'method', options.method, 'mean median');
   end
   [x, restore] = __matlab__.as_columns(name, x, [positional, {options.dim}]{1});
   omits_nan = any(strcmpi('omitnan', {options.nans, options.nancond}));
@@ -15,7 +20,7 @@ function y = moving(name, x, window, varargin)
   [values, is_outside] = windows(name, ifelse(isfloat(x), x, double(x)), gather(window), options.Endpoints);
   has_nan = any(isnan(values) & ~is_outside, 1);
   values(is_outside & true(1, 1, columns(x))) = NaN;
-  y = statistic(name(4:end), values, weight);
+  y = statistic(name(4:end), values, variant);
   if ~omits_nan
     y(has_nan) = NaN;
   end
@@ -45,8 +50,8 @@ function [values, is_outside] = windows(name, x, window, ends)
   is_outside = places ~= inside & strcmp(ends, 'shrink');
 end
 
-function y = statistic(kind, values, weight)
-  % Over the first dimension, and without NaN.
+function y = statistic(kind, values, variant)
+  % Over the first dimension, and without NaN. VARIANT is the weight of a spread, or the centre of mad.
   switch kind
     case {'sum', 'prod'}
       y = __matlab__.total(kind, values, 1, 'omitnan');
@@ -57,8 +62,8 @@ function y = statistic(kind, values, weight)
     case 'median'
       y = __matlab__.middle(kind, values, 1, 'omitnan');
     case {'std', 'var'}
-      y = __matlab__.spread(kind, values, weight, 1, 'omitnan');
+      y = __matlab__.spread(kind, values, variant, 1, 'omitnan');
     case 'mad'
-      y = statistic('mean', abs(values - statistic('mean', values)));
+      y = statistic(variant, abs(values - statistic(variant, values)));
   end
 end

@@ -77,6 +77,9 @@ bool is_moving_form(Arguments arguments, int outputs) {
   static const Wanted has_option =
       has_other_option(2, "Endpoints dim outdim shrink discard fill same periodic");
   if (arguments.length() < 2 || !arguments(1).isnumeric() || arguments(1).isempty()) return false;
+  for (octave_idx_type k = 2; OCTAVE_MAJOR_VERSION >= 10 && k < arguments.length(); ++k) {
+    if (is_word(arguments(k), "SamplePoints")) return false;  // which only Octave's own have
+  }
   if (any_gpu(arguments) || arguments(0).ndims() > 2 || has_option(arguments, outputs)) return true;
   const dim_vector dims = arguments(0).dims();
   const bool has_dimension = arguments.length() > 2 && arguments(2).is_real_scalar();

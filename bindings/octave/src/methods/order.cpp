@@ -1,6 +1,7 @@
 // Sorting and searching, and the built-ins on which Octave's `unique`, `histc` and others rest.
 #include <algorithm>
 
+#include "arrayport/sdk/checked_size.hpp"
 #include "arrayport/subscript_bound.hpp"
 #include "convert.hpp"
 #include "method.hpp"
@@ -60,7 +61,10 @@ Results middle(Call& call) {
 }
 
 Results most_frequent(Call& call) {
-  const Mode result = mode(call.array(0), call.reduced_axes(1));
+  const Array x = call.array(0);
+  const Mode result = mode(x, call.reduced_axes(1));
+  if (OCTAVE_MAJOR_VERSION >= 10 && result.frequency.count() == x.count())
+    return {x, result.frequency};
   return {result.value, result.frequency};
 }
 
@@ -135,9 +139,12 @@ Results sub2ind(Call& call) {
 }
 
 Results ind2sub(Call& call) {
-  return declining(ErrorCode::out_of_range, [&] {
-    return axis_subscripts(refolded(call.extents(0), std::max(call.outputs(), 1)), call.array(1));
-  });
+  std::vector<Extent> extents = refolded(call.extents(0), std::max(call.outputs(), 1));
+  if (const Extent count = sdk::element_count(extents); OCTAVE_MAJOR_VERSION >= 8 && count > 0) {
+    extents.back() *= std::max<Extent>((Extent{1} << 53U) / count, 1);  // the last has no bound
+  }
+  return declining(ErrorCode::out_of_range,
+                   [&] { return axis_subscripts(extents, call.array(1)); });
 }
 
 }  // namespace

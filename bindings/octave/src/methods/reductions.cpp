@@ -27,7 +27,7 @@ Results accumulate(Call& call) {
 
 Results average(Call& call) {
   const Array x = accumulated(call);
-  if (has_rewritten_statistics && x.count() == 0) decline("it is empty");
+  if (OCTAVE_MAJOR_VERSION >= 8 && x.count() == 0) decline("it is empty");
   if (has_rewritten_statistics && x.part_type() == ElementType::logical && call.has(1) &&
       std::ranges::min(call.axes(1)) >= x.shape().rank()) {
     decline("it is logical, and has no such dimension");

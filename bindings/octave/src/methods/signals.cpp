@@ -80,7 +80,7 @@ Results interpolated(Call& call) {
 
 Results slopes(Call& call) {
   const bool along_rows = call.has(2) && call.number(2) == 2;
-  return monotone_slopes(real_at(call, 0), real(call.array(1)), along_rows ? 1 : 0);
+  return monotone_slopes(real_at(call, 0), real_at(call, 1), along_rows ? 1 : 0);
 }
 
 // Octave's m-file divides by a diagonal matrix.

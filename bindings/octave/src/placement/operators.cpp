@@ -190,15 +190,21 @@ void for_each_index(const Visit& visit) {
 // Octave warns of each operator that is replaced.
 class Silence {
  public:
-  Silence() : before_(errors().warning_options()) { errors().set_warning_option("off", "all"); }
+  Silence() { errors().set_warning_option("off", "all"); }
   Silence(const Silence&) = delete;
   Silence& operator=(const Silence&) = delete;
-  ~Silence() { errors().set_warning_options(before_); }
+  ~Silence() {
+    errors().set_warning_options(options_);
+    errors().last_warning_message(message_);  // which Octave 10 sets even for a warning that is off
+    errors().last_warning_id(identifier_);
+  }
 
  private:
   static octave::error_system& errors() { return interpreter().get_error_system(); }
 
-  octave_map before_;
+  octave_map options_ = errors().warning_options();
+  std::string message_ = errors().last_warning_message();
+  std::string identifier_ = errors().last_warning_id();
 };
 
 }  // namespace
