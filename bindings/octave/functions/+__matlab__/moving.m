@@ -12,7 +12,12 @@ function y = moving(name, x, window, varargin)
   if is_spread && ~isempty(positional)
     [variant, positional] = deal(positional{1}, positional(2:end));
   elseif strcmp(name, 'movmad')
-    variant = __matlab__.one_of(name, 'method', options.method, 'mean median');
+    variant = lower(options.method);
+  end
+  if is_spread && ~isempty(variant) && ~isequal(variant, 0) && ~isequal(variant, 1)
+    error('%s: OPT must be 0 or 1', name);
+  elseif strcmp(name, 'movmad') && ~any(strcmp(variant, {'mean', 'median'}))
+    error('movmad: METHOD must be either MEAN or MEDIAN');
   end
   [x, restore] = __matlab__.as_columns(name, x, [positional, {options.dim}]{1});
   omits_nan = any(strcmpi('omitnan', {options.nans, options.nancond}));

@@ -50,7 +50,10 @@ struct Request {
     dims.resize(count);
     for (int axis = 0; axis < count; ++axis) {
       const octave_value& extent = numbers(first + axis);
-      if (extent.numel() > 1) error("%s: dimensions must be a scalar or array of integers", name);
+      if (extent.numel() > 1) {
+        call_intercepted(name, numbers, 1);  // which raises the error, in this version's words
+        error("%s: a dimension must be one number", name);
+      }
       dims(axis) = extent.isempty() ? 0 : std::max<octave_idx_type>(extent.idx_type_value(true), 0);
     }
     return to_shape(dims);

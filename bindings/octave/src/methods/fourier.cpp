@@ -21,8 +21,10 @@ Array transform(Call& call, const Array& x, const Shape& shape, std::span<const 
   return Run(padded, axes);
 }
 
-// Octave's rule for transforms over several dimensions.
-Shape void_if_empty(const Shape& shape) { return shape.count() == 0 ? Shape{0, 0} : shape; }
+// The rule for transforms over several dimensions, before Octave 10.
+Shape void_if_empty(const Shape& shape) {
+  return OCTAVE_MAJOR_VERSION < 10 && shape.count() == 0 ? Shape{0, 0} : shape;
+}
 
 Extent length_at(Call& call, int position, Extent otherwise) {
   return call.has(position) && !call.is_placeholder(position) ? call.extent(position) : otherwise;
@@ -43,8 +45,7 @@ Results along_two(Call& call) {
   const Shape shape = x.shape()
                           .with_extent(0, call.has(1) ? call.extent(1) : x.extent(0))
                           .with_extent(1, call.has(2) ? call.extent(2) : x.extent(1));
-  return transform<Run>(call, x, OCTAVE_MAJOR_VERSION < 10 ? void_if_empty(shape) : shape,
-                        std::array<Axis, 2>{0, 1});
+  return transform<Run>(call, x, void_if_empty(shape), std::array<Axis, 2>{0, 1});
 }
 
 template <Transform Run>

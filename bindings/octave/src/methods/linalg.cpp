@@ -33,7 +33,12 @@ Array condition_of(const Array& a) {
   return cast(constant(runtime(), reciprocal_condition(a)), a.part_type() == f32 ? f32 : f64);
 }
 
+void decline_logical(Call& call) {
+  if (OCTAVE_MAJOR_VERSION >= 9 && call.value(0).islogical()) decline("it is logical");
+}
+
 Results inverted(Call& call) {
+  decline_logical(call);
   const Array a = call.array(0);
   if (a.count() == 0) return no_matrix();
   if (call.outputs() < 2) return warning_if_singular(inverse(a));
@@ -89,8 +94,10 @@ Results qr_factors(Call& call) {
   const Array a = call.array(0);
   const bool has_flag = has_zero_flag(call);
   const bool is_economy = call.option("econ") || has_flag;
-  const bool wants_vector = call.option("vector") || has_flag;
-  call.option("matrix");
+  const bool wants_matrix = call.option("matrix");
+  const bool economy_means_vector = OCTAVE_MAJOR_VERSION == 8 || OCTAVE_MAJOR_VERSION == 9;
+  const bool wants_vector =
+      call.option("vector") || has_flag || (is_economy && economy_means_vector && !wants_matrix);
   const int matrices = call.size() - (has_flag ? 1 : 0);
   if (matrices > 2 || (matrices == 2 && (call.outputs() != 2 || call.value(1).numel() == 1))) {
     decline("these arguments have no device form");
@@ -144,6 +151,7 @@ Results eigen_decomposition(Call& call) {
 }
 
 Results pseudo_inverted(Call& call) {
+  decline_logical(call);
   const Array a = finite_matrix_at(call, 0);
   if (a.count() == 0) return no_matrix();
   const double tolerance = call.has(1) ? call.number(1) : 0;

@@ -118,9 +118,10 @@ void install_pages() {
                                           {"pagemtimes", product},
                                           {"pagesvd", decompositions},
                                           {"pagetranspose", unary<page_transpose>},
-                                          {"tensorprod", tensor},
                                       });
-  catalogue().emplace("pagefun", group::pages);
+  // Octave 9 has an m-file, which stays on the device.
+  if (OCTAVE_MAJOR_VERSION < 9) install_own_functions(group::pages, {{"tensorprod", tensor}});
+  for (const char* name : {"pagefun", "tensorprod"}) catalogue().emplace(name, group::pages);
 }
 
 }  // namespace arrayport::binding

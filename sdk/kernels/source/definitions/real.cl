@@ -196,7 +196,7 @@ FUNCTION T hypot_T(T a, T b) {
 // is within rounding of a whole number leaves nothing: mod(0.3, 0.1) is 0.
 FUNCTION T left_over_T(T a, T b, T times) {
   const T whole = floor(a / b + 0.5);
-  const S divides = floor(b + 0.5) != b && fabs((a / b - whole) / whole) < epsilon_T;
+  const S divides = floor(b) != b && fabs((a / b - whole) / whole) < epsilon_T;
   return divides ? (T)0 : a - b * times;
 }
 

@@ -17,6 +17,9 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
     case {'erfinv', 'erfcinv'}
       forward = str2func(name(1:end - 3));
       yes = norm(forward(actual{1}) - inputs{1}, Inf) <= norm(forward(expected{1}) - inputs{1}, Inf);
+    case {'gammaln', 'lgamma'}
+      is_pole = isa(inputs{1}, 'single') & inputs{1} < 0 & inputs{1} == fix(inputs{1});
+      yes = all(actual{1}(is_pole) == Inf) && isempty(difference(actual{1}(~is_pole), expected{1}(~is_pole), ulps));
     case {'sum', 'mean', 'gpfit'}
       % The error of Octave's own sums, such as a likelihood, grows with their length, and with the size of their terms.
       yes = isempty(difference(actual, expected, -numel(inputs{1}), norm(double(inputs{1}(:)), Inf) * ~strcmp(name, 'gpfit')));

@@ -8,33 +8,32 @@ using namespace cuda_mock;
 
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 CUresult cuDeviceGetCount(int* count) {
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     *count = setting("CUDA_DOUBLE_DEVICES", 1);
     return CUDA_SUCCESS;
   });
 }
 
 CUresult cuDeviceGet(CUdevice* device, int ordinal) {
-  DOUBLE_CALL(init,
-              { return exists(*device = ordinal) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
+  MOCK_CALL(init, { return exists(*device = ordinal) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE; });
 }
 
 CUresult cuDeviceGetName(char* name, int length, CUdevice device) {
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     std::snprintf(name, length, "Mock, not a GPU");
     return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });
 }
 
 CUresult cuDeviceGetUuid(CUuuid* uuid, CUdevice device) {
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     *uuid = {{static_cast<char>(device)}};
     return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });
 }
 
 CUresult cuDeviceTotalMem(std::size_t* bytes, CUdevice device) {
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     *bytes = memory_bytes;
     return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });
@@ -67,14 +66,14 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
       // Plans depend on it, and the meter is to see those of a large GPU.
       {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT,
        std::getenv("CUDA_DOUBLE_METER") != nullptr ? 132 : 4}};
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     *value = known.at(which);
     return exists(device) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });
 }
 
 CUresult cuDeviceCanAccessPeer(int* can, CUdevice device, CUdevice peer) {
-  DOUBLE_CALL(init, {
+  MOCK_CALL(init, {
     *can = device != peer && setting("CUDA_DOUBLE_NO_PEERS", 0) == 0 ? 1 : 0;
     return exists(device) && exists(peer) ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
   });

@@ -58,7 +58,7 @@ using namespace cuda_mock;
 using Milliseconds = std::chrono::duration<float, std::milli>;
 
 CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     streams().insert(*stream = new CUstream_st{current_context(), {}});
     count_object(1);
     return CUDA_SUCCESS;
@@ -66,14 +66,14 @@ CUresult cuStreamCreate(CUstream* stream, unsigned /*flags*/) {
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     return streams().contains(stream) ? run_until(stream, end_of(stream))
-                                            : CUDA_ERROR_INVALID_HANDLE;
+                                      : CUDA_ERROR_INVALID_HANDLE;
   });
 }
 
 CUresult cuCtxSynchronize() {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     for (CUstream stream : streams()) {
       if (stream->context == current_context()) run_until(stream, end_of(stream));
     }
@@ -82,10 +82,9 @@ CUresult cuCtxSynchronize() {
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!streams().contains(stream)) return CUDA_ERROR_INVALID_HANDLE;
-    for (CUstream any : streams())
-      run_until(any, end_of(any));  // which may wait for this one
+    for (CUstream any : streams()) run_until(any, end_of(any));  // which may wait for this one
     streams().erase(stream);
     delete stream;
     count_object(-1);
@@ -94,7 +93,7 @@ CUresult cuStreamDestroy(CUstream stream) {
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     const bool keeps_time = (flags & CU_EVENT_DISABLE_TIMING) == 0;
     *event = new CUevent_st{current_context(),
                             keeps_time ? std::make_shared<CUevent_st::Time>() : nullptr};
@@ -104,7 +103,7 @@ CUresult cuEventCreate(CUevent* event, unsigned flags) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!streams().contains(stream) || stream->context != event->context) {
       return CUDA_ERROR_INVALID_HANDLE;
     }
@@ -116,7 +115,7 @@ CUresult cuEventRecord(CUevent event, CUstream stream) {
 }
 
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     return enqueue(stream, [recorded = *event] {
       if (recorded.stream != nullptr) run_until(recorded.stream, recorded.position);
     });
@@ -124,7 +123,7 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
 }
 
 CUresult cuEventSynchronize(CUevent event) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     return event->stream != nullptr ? run_until(event->stream, event->position) : CUDA_SUCCESS;
   });
 }
@@ -132,7 +131,7 @@ CUresult cuEventSynchronize(CUevent event) {
 // Under the name that every driver has.
 #undef cuEventElapsedTime
 extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     if (!start->time || !end->time) return CUDA_ERROR_INVALID_HANDLE;
     if (!*start->time || !*end->time) return CUDA_ERROR_NOT_READY;
     *milliseconds = Milliseconds(**end->time - **start->time).count();
@@ -141,7 +140,7 @@ extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUeve
 }
 
 CUresult cuEventDestroy(CUevent event) {
-  DOUBLE_CALL(context, {
+  MOCK_CALL(context, {
     delete event;
     count_object(-1);
     return CUDA_SUCCESS;

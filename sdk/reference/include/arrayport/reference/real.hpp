@@ -110,8 +110,8 @@ T nearest_whole(T a) {
 template <Real T>
 T left_over(T a, T b, T times) {
   const T whole = nearest_whole(a / b);
-  const bool divides = nearest_whole(b) != b &&
-                       std::abs((a / b - whole) / whole) < std::numeric_limits<T>::epsilon();
+  const bool divides =
+      std::floor(b) != b && std::abs((a / b - whole) / whole) < std::numeric_limits<T>::epsilon();
   return divides ? 0 : a - b * times;
 }
 
