@@ -96,4 +96,15 @@ Number sample(Sample kind, ElementType type, std::uint64_t k) {
   });
 }
 
+std::vector<std::byte> noise(std::uint64_t size, std::uint64_t seed) {
+  std::vector<std::byte> bytes(size);
+  std::uint64_t state = scramble(seed);
+  for (std::uint64_t k = 0; k < size; ++k) {
+    state = state * 6364136223846793005U + 1;
+    const unsigned kept = k % 4 == 3 ? 0xBF : 0xFF;  // clears a bit of each exponent
+    bytes[k] = static_cast<std::byte>(state >> 56U & kept);
+  }
+  return bytes;
+}
+
 }  // namespace arrayport::conformance

@@ -1,7 +1,9 @@
 // The inputs of the cases.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "oracle.hpp"
 
@@ -20,5 +22,8 @@ inline constexpr std::uint64_t special_pairs = 625;
 // The same on every run and machine.
 std::uint64_t scramble(std::uint64_t number);
 Number sample(Sample kind, ElementType type, std::uint64_t k);
+
+// Read as floating numbers, none of these bytes make Inf or NaN.
+std::vector<std::byte> noise(std::uint64_t size, std::uint64_t seed);
 
 }  // namespace arrayport::conformance

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "arrayport/sdk/program_builder.hpp"
-#include "samples.hpp"
 
 namespace arrayport::conformance {
 namespace {
@@ -18,21 +17,6 @@ ElementType narrowest_type(const Device& device) {
 }
 
 }  // namespace
-
-void require(bool holds, std::string_view problem) {
-  if (!holds) throw Error(ErrorCode::failed, problem);
-}
-
-Bytes noise(std::uint64_t size, std::uint64_t seed) {
-  Bytes bytes(size);
-  std::uint64_t state = scramble(seed);
-  for (std::uint64_t k = 0; k < size; ++k) {
-    state = state * 6364136223846793005U + 1;
-    const unsigned kept = k % 4 == 3 ? 0xBF : 0xFF;  // clears a bit of each exponent
-    bytes[k] = static_cast<std::byte>(state >> 56U & kept);
-  }
-  return bytes;
-}
 
 Transfer::Transfer(Device& device) : Transfer(device, narrowest_type(device), AP_OP_STORE) {}
 

@@ -2,18 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <string_view>
 #include <vector>
 
 #include "kit.hpp"
 
 namespace arrayport::conformance {
-
-// A rule throws when it is broken.
-void require(bool holds, std::string_view problem);
-
-// As floating numbers, none of them is Inf or NaN.
-Bytes noise(std::uint64_t size, std::uint64_t seed);
 
 // Its output is the elements of its input, or their fold.
 class Transfer {

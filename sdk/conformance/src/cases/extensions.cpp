@@ -5,6 +5,8 @@
 
 #include "arrayport/sdk/costs.hpp"
 #include "cases/cases.hpp"
+#include "require.hpp"
+#include "samples.hpp"
 #include "transfer.hpp"
 
 namespace arrayport::conformance {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cases/cases.hpp"
+#include "require.hpp"
 #include "samples.hpp"
 #include "trial.hpp"
 
@@ -143,20 +144,18 @@ void check(Kit& kit, const Primitive& primitive) {
                                : "mode" + std::to_string(primitive.mode);
   for (const Extents& extents : sizes_of(primitive.kind)) {
     const std::string label = path(name, mode, primitive.type, text_of(extents));
-    if (!kit.wants(label) || sdk::element_count(extents) > kit.settings.max_points) continue;
-    kit.begin(label);
-    try {
+    if (sdk::element_count(extents) > kit.settings.max_points) continue;
+    kit.check(label, [&] {
       ap_plan* plan =
           kit.device.plan_for(operation, &parameters, std::as_bytes(std::span(&parameters, 1)));
-      const std::vector<std::string> problems =
-          Setup(primitive, extents)
-              .make()
-              .run(kit.device, plan,
-                   [&](const ap_arguments& arguments) { run_primitive(primitive, arguments); });
-      kit.record(label, *std::max_element(problems.begin(), problems.end()));
-    } catch (const Error& error) {
-      kit.record(label, error);
-    }
+      const auto oracle = [&](const ap_arguments& arguments) {
+        run_primitive(primitive, arguments);
+      };
+      const Trial trial = Setup(primitive, extents).make();
+      for (const std::string& problem : trial.run(kit.device, plan, oracle)) {
+        require(problem.empty(), problem);
+      }
+    });
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "arrayport/sdk/program_builder.hpp"
 #include "cases/cases.hpp"
+#include "require.hpp"
 #include "samples.hpp"
 #include "transfer.hpp"
 

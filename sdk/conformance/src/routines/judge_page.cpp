@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "require.hpp"
 #include "routines/page.hpp"
 
 namespace arrayport::conformance {
@@ -11,11 +12,6 @@ using sdk::Routine;
 using sdk::RoutineKind;
 
 constexpr double threshold = 30;
-
-template <class... Parts>
-void require(bool holds, const Parts&... problem) {
-  if (!holds) throw Error(ErrorCode::failed, problem...);
-}
 
 std::uint64_t whole(Complex z) { return static_cast<std::uint64_t>(std::llround(z.real())); }
 

@@ -19,10 +19,6 @@ enum class PageLayout : std::uint8_t {
 };
 constexpr std::array layout_names{"packed", "padded", "A shared", "B shared"};
 
-Number number_of(Complex value, ElementType type) {
-  return cast(is_complex(type) ? Number::of(value) : Number::of(value.real()), type);
-}
-
 // An operand's buffer, in host memory.
 class Image {
  public:
@@ -40,15 +36,14 @@ class Image {
 
   Matrix get(std::uint64_t page) const {
     return {shape_.rows, shape_.columns, [&](auto i, auto j) {
-              const Number value = element_at(operand_.bytes.data(), shape_.type, at(i, j, page));
-              return cast(value, ElementType::complex_f64).as<Complex>();
+              return widened(element_at(operand_.bytes.data(), shape_.type, at(i, j, page)));
             }};
   }
 
   void set(std::uint64_t page, const Matrix& matrix) {
     for (std::uint64_t k = 0; k < matrix.values.size(); ++k) {
       set_element(bytes().data(), at(k % matrix.rows, k / matrix.rows, page),
-                  number_of(matrix.values[k], shape_.type));
+                  from_complex(matrix.values[k], shape_.type));
     }
   }
 

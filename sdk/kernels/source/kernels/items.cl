@@ -1,4 +1,4 @@
-// The arguments of a primitive's or a routine's kernel. `src/primitive/pipeline.cpp` packs them in
+// The arguments of a primitive's or a routine's kernel. `src/pipeline.cpp` packs them in
 // this order. The file that includes this one has defined its `Sizes`.
 typedef struct {
   u64 first_group;

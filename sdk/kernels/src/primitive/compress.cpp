@@ -4,7 +4,7 @@ namespace arrayport::kernels {
 namespace {
 
 constexpr std::uint64_t most_teams = 2048;  // each adds up the counts of all before it
-constexpr std::uint64_t mask_tile = 2048;   // TILE in compress_gpu.cl
+constexpr std::uint64_t mask_tile = tiling::mask_share * Pipeline::team_size;
 
 }  // namespace
 

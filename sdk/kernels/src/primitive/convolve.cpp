@@ -23,7 +23,7 @@ void convolve(Pipeline& pipeline, const sdk::Primitive& primitive, const ap_argu
   // each work-item.
   constexpr std::uint64_t team = Pipeline::team_size;
   constexpr std::uint64_t usual_rows = 64;
-  const std::uint64_t tile = team * (size_of(primitive.type) > 8 ? 2 : 4);
+  const std::uint64_t tile = team * tiling::convolve_share(primitive.type);
   const std::uint64_t tile_rows =
       columns == 1
           ? tile

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "arrayport/sdk/primitive.hpp"
-#include "primitive/pipeline.hpp"
+#include "pipeline.hpp"
 
 namespace arrayport::kernels {
 

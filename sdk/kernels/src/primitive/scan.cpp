@@ -28,7 +28,7 @@ void scan_by_teams(Pipeline& pipeline, const Step& step, Span input, Span output
   constexpr std::uint64_t team = Pipeline::team_size;
   const std::uint64_t inner = lines.inner;
   const std::uint64_t length = lines.length;
-  const std::uint64_t per_item = size_of(step.type) > 8 ? 4 : 8;  // PER_ITEM
+  const std::uint64_t per_item = tiling::scan_share(step.type);
   const std::uint64_t rows = length * lines.outer;
   // A narrow array is taken whole, so that a tile is contiguous. A low one fills wide tiles.
   const std::uint64_t width =

@@ -43,9 +43,8 @@ void scatter(Pipeline& pipeline, const sdk::Primitive& primitive, const Transfer
   const Span order = pipeline.scratch(ElementType::i64, count);
   sort(pipeline, ElementType::i64, false, indices, {keys, order}, count, 1);
   if (pipeline.has_teams() && may_regroup(primitive)) {
-    constexpr std::uint64_t fan = 64;  // FAN in scatter_tree.cl
     const Span partials = pipeline.scratch(primitive.type, count);
-    for (std::uint64_t step = 1; step == 1 || step < count; step *= fan) {
+    for (std::uint64_t step = 1; step == 1 || step < count; step *= tiling::scatter_fan) {
       pipeline.launch({"primitives/scatter_tree", primitive.type, primitive.mode}, count,
                       {input, output, keys, order, partials}, {room, step});
     }

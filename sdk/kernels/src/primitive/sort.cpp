@@ -17,7 +17,7 @@ Span or_scratch(Pipeline& pipeline, const std::optional<Span>& wanted, ElementTy
 
 void sort_by_items(Pipeline& pipeline, ElementType type, bool descending, Span input,
                    const Sorted& result, std::uint64_t length, std::uint64_t segments) {
-  constexpr std::uint64_t first_run = 8;  // RUN in sort_runs.cl
+  using tiling::first_run;
   const std::uint64_t count = length * segments;
   struct Side {
     Span keys;
@@ -43,9 +43,9 @@ void sort_by_items(Pipeline& pipeline, ElementType type, bool descending, Span i
 
 void sort_by_teams(Pipeline& pipeline, ElementType type, bool descending, Span input,
                    const Sorted& result, std::uint64_t length, std::uint64_t segments) {
-  // As in merge_path.cl.
-  constexpr std::uint64_t per_item = 8;
+  constexpr std::uint64_t per_item = tiling::sort_share;
   constexpr std::uint64_t tile = per_item * Pipeline::team_size;
+  // As in merge_path.cl.
   enum : std::uint8_t { writes_keys = 1, writes_narrow_order = 2, writes_wide_order = 4 };
 
   const std::uint64_t count = length * segments;

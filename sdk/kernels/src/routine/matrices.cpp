@@ -3,20 +3,15 @@
 #include <algorithm>
 #include <bit>
 
-#include "primitive/pipeline.hpp"
+#include "pipeline.hpp"
+#include "text/type_name.hpp"
 
 namespace arrayport::kernels {
 namespace {
 
 constexpr std::int64_t substitution_order = 32;
 constexpr std::int64_t most_pieces = 1024;
-constexpr std::int64_t fine_roots = 256;  // FINE in stage_pairs.cl
-constexpr std::int64_t sparse_tile =
-    std::int64_t{4} * Pipeline::team_size;  // as in sparse_product_gpu.cl
-
-// Of product_cpu.cl.
-constexpr std::int64_t tile_rows = 8;
-constexpr std::int64_t tile_columns = 4;
+constexpr std::int64_t sparse_tile = tiling::sparse_share * Pipeline::team_size;
 
 // Its last row comes first.
 Matrices upside_down(Matrices a) {
@@ -99,8 +94,8 @@ void MatrixKernels::multiply(const Matrices& a, const Matrices& b, const Matrice
 
   const bool along_rows = a.across == 1 || a.rows == 1;
   const bool has_tiles = !is_for_a_gpu() && !along_rows;
-  const std::int64_t rows = divide_up(c.rows, has_tiles ? tile_rows : 1);
-  const std::int64_t columns = divide_up(c.columns, has_tiles ? tile_columns : 1);
+  const std::int64_t rows = divide_up(c.rows, has_tiles ? vector_lanes : 1);
+  const std::int64_t columns = divide_up(c.columns, has_tiles ? tiling::product_columns : 1);
   launch(is_for_a_gpu() ? "routines/product_gpu" : "routines/product_cpu", c.type,
          rows * columns * pieces * c.pages, {a, b, pieces > 1 ? totals : c},
          {rows, columns, pieces, along_rows, subtracts && pieces == 1});
@@ -205,7 +200,7 @@ void MatrixKernels::fourier_sums(const Matrices& input, const Matrices& output, 
 }
 
 std::int64_t MatrixKernels::root_count(std::int64_t length) {
-  return fine_roots + divide_up(length / 2, fine_roots);
+  return tiling::fine_roots + divide_up(length / 2, tiling::fine_roots);
 }
 
 void MatrixKernels::stage_real(RealStage stage, const Matrices& signal, const Matrices& spectrum,
@@ -216,7 +211,7 @@ void MatrixKernels::stage_real(RealStage stage, const Matrices& signal, const Ma
   if (staged.rows == signal.rows)
     return launch("routines/stage_real", staged.type, items, {signal, spectrum, staged}, sizes);
   if (stage == RealStage::from_spectrum || stage == RealStage::to_spectrum)
-    launch("routines/roots", roots.type, roots.rows, {roots}, {fine_roots, signal.rows});
+    launch("routines/roots", roots.type, roots.rows, {roots}, {tiling::fine_roots, signal.rows});
   launch("routines/stage_pairs", staged.type, items, {signal, spectrum, staged, roots}, sizes);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "text/embedded.hpp"
+#include "text/split.hpp"
 #include "text/type_name.hpp"
 
 namespace arrayport::kernels {

@@ -3,7 +3,6 @@
 
 #include <span>
 #include <string_view>
-#include <vector>
 
 namespace arrayport::kernels {
 
@@ -14,7 +13,5 @@ struct SourceFile {
 
 std::span<const SourceFile> source_files();
 std::string_view source_file(std::string_view path);
-
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 }  // namespace arrayport::kernels

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text/embedded.hpp"
+#include "text/split.hpp"
 
 namespace arrayport::kernels {
 namespace {

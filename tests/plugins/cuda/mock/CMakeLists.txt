@@ -19,8 +19,8 @@ add_library(cuda_mock_host_build OBJECT host_build.cpp)
 target_compile_definitions(cuda_mock_host_build PRIVATE HOST_COMPILER="${CMAKE_CXX_COMPILER}")
 target_compile_options(cuda_mock_host_build PRIVATE -O0)
 
-add_library(cuda_mock SHARED compiles.cpp contexts.cpp devices.cpp kernels.cpp memory.cpp meter.cpp
-                             streams.cpp libdevice/instructions.cpp libdevice.o)
+add_library(cuda_mock SHARED compiles.cpp contexts.cpp devices.cpp launches.cpp memory.cpp meter.cpp
+                             modules.cpp streams.cpp libdevice/instructions.cpp libdevice.o)
 target_link_options(cuda_mock PRIVATE LINKER:--no-undefined)
 set_target_properties(cuda_mock PROPERTIES OUTPUT_NAME cuda SOVERSION 1)
 target_link_libraries(cuda_mock PRIVATE Boost::context cuda_mock_host_build)

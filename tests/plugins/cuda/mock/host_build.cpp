@@ -59,7 +59,7 @@ std::string name_in_source(const std::string& symbol) {
 }  // namespace
 
 Built build_for_the_host(const Source& source) {
-  std::string folder = fs::temp_directory_path() / "cuda-double-XXXXXX";
+  std::string folder = fs::temp_directory_path() / "cuda-mock-XXXXXX";
   if (mkdtemp(folder.data()) == nullptr) return {};
   std::ofstream(folder + "/kernel.cpp") << translation_unit(source);
   for (const auto& [name, text] : source.headers) std::ofstream(fs::path(folder) / name) << text;

@@ -7,7 +7,7 @@ typedef struct {
 
 @include items
 
-#define PER_ITEM 8
+#define PER_ITEM $mask_share
 #define TILE (GROUP_SIZE * PER_ITEM)
 
 typedef i64 Scanned;

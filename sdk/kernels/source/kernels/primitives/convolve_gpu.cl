@@ -8,7 +8,7 @@ typedef struct {
 
 @include items
 
-#define PER_ITEM (sizeof($T) > 8 ? 2 : 4)
+#define PER_ITEM $convolve_share
 #define EACH_OUTPUT UNROLL for (u32 k = 0; k < PER_ITEM; ++k)
 #define EACH_LATER_AXIS UNROLL for (int axis = 2; axis < 8; ++axis) if (axis < p.sizes.rank)
 

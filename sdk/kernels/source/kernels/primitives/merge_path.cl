@@ -1,7 +1,7 @@
 // Merging within a tile of keys in local memory. The keys stay where they are, and lists of their
 // places are merged.
 
-#define PER_ITEM 8
+#define PER_ITEM $sort_share
 #define TILE (GROUP_SIZE * PER_ITEM)
 
 // Merges the runs of `from` that meet at `middle`, and writes PER_ITEM of the result to `to`, from

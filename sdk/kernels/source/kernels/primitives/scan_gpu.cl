@@ -12,7 +12,7 @@ typedef struct {
 
 @include items
 
-#define PER_ITEM (sizeof($T) > 8 ? 4 : 8)
+#define PER_ITEM $scan_share
 // One spare cell in 33 spreads the work-items' runs over the banks.
 #define PADDED(cell) ((cell) + (cell) / 32)
 

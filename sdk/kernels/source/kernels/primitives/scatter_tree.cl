@@ -8,7 +8,7 @@ typedef struct {
 
 @include items
 
-#define FAN 64
+#define FAN $scatter_fan
 @fold #define COMBINE $fold_$T
 
 KERNEL(const GLOBAL $T* input, GLOBAL $T* output, const GLOBAL i64* indices, const GLOBAL i64* order,

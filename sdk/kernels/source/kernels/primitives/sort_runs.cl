@@ -4,7 +4,7 @@ typedef struct {
 } Sizes;
 @include items
 
-#define RUN 8
+#define RUN $first_run
 
 KERNEL(const GLOBAL $T* input, GLOBAL $T* keys, GLOBAL i64* order, const Parameters p) {
   const Sizes s = p.sizes;

@@ -19,10 +19,10 @@ KERNEL(GLOBAL $T* b0, GLOBAL i32* b1, const Parameters p) {
       for (i32 k = 0; k < j; ++k) rest = minus_product_$T(rest, A(i, k), conj_$T(A(j, k)));
       A(i, j) = shrunk_$T(rest, root);
     }
-    MEET();
+    TEAM_BARRIER();
     if (MEMBER == 0 && info == 0) A(j, j) = lifted_$T(root);
   }
-  MEET();
+  TEAM_BARRIER();
   PUT_PAGE();
   if (MEMBER == 0) AT(1, 0, 0) = info;
 }

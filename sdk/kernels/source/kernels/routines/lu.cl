@@ -22,7 +22,7 @@ KERNEL(GLOBAL $T* b0, GLOBAL i32* b1, GLOBAL i32* b2, const Parameters p) {
     }
     const int is_zero = taxicab_$T(pivot) == 0;
     if (is_zero && info == 0) info = k + 1;
-    MEET();
+    TEAM_BARRIER();
     if (best != k) {
       SHARE(j, 0, n) {
         const $T value = A(best, j);
@@ -35,14 +35,14 @@ KERNEL(GLOBAL $T* b0, GLOBAL i32* b1, GLOBAL i32* b2, const Parameters p) {
         ORDER(k) = row;
       }
     }
-    MEET();
+    TEAM_BARRIER();
     if (!is_zero) SHARE(i, k + 1, m) A(i, k) = divide_$T(A(i, k), pivot);
-    MEET();
+    TEAM_BARRIER();
     if (!is_zero) SHARE_COLUMNS(j, k + 1) {
       const $T above = A(k, j);
       SHARE_ROWS(i, k + 1) A(i, j) = minus_product_$T(A(i, j), A(i, k), above);
     }
-    MEET();
+    TEAM_BARRIER();
   }
   PUT_PAGE();
   if (MEMBER == 0) AT(2, 0, 0) = info;

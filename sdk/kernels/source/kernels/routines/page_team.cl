@@ -6,12 +6,12 @@
 #if MODE == 0
 #define MEMBERS 1
 #define MEMBER 0
-#define MEET()
+#define TEAM_BARRIER()
 #define FIND_PAGE() const i64 page = ITEM; if (page >= p.items) return
 #else
 #define MEMBERS GROUP_SIZE
 #define MEMBER ((i32)LOCAL_ID)
-#define MEET() GLOBAL_BARRIER();
+#define TEAM_BARRIER() GLOBAL_BARRIER();
 #define FIND_PAGE() const i64 page = GROUP
 #endif
 
@@ -28,7 +28,7 @@
 #define TAKE_PAGE()                                                         \
   SHARED $T cells[MODE];                                                    \
   SHARE(cell, 0, m * n) A(cell % m, cell / m) = AT(0, cell % m, cell / m);  \
-  MEET()
+  TEAM_BARRIER()
 #define PUT_PAGE() SHARE(cell, 0, m * n) AT(0, cell % m, cell / m) = A(cell % m, cell / m)
 #else
 #define A(i, j) AT(0, i, j)

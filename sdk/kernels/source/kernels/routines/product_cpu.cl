@@ -3,7 +3,7 @@
 #define OWN_SIZES i64 rows, columns, pieces, along_rows, subtracts;
 @include routines/matrices
 
-#define TILE_COLUMNS 4
+#define TILE_COLUMNS $product_columns
 #define EACH_COLUMN UNROLL for (int column = 0; column < TILE_COLUMNS; ++column)
 #define ONE(n, i, j) conj_if_$T(AT(n, i, j), IS_CONJUGATED(n))
 #define EIGHT(n, i, j, step, count) \

@@ -33,15 +33,15 @@ KERNEL(GLOBAL $T* b0, GLOBAL $T* b1, GLOBAL $T* b2, const Parameters p) {
     const $R diagonal = (real_$T(head) < 0 ? size : -size) * sqrt_$R(squares);
     const $T gap = subtract_$T(head, lifted_$T(diagonal));
     const $T scale = reflects ? shrunk_$T(gap, -diagonal) : lifted_$T(0);
-    MEET();
+    TEAM_BARRIER();
     if (MEMBER == 0) SCALE(k) = scale;
     if (reflects) {
       if (MEMBER == 0) A(k, k) = lifted_$T(diagonal);
       SHARE(i, k + 1, m) A(i, k) = divide_$T(A(i, k), gap);
     }
-    MEET();
+    TEAM_BARRIER();
     if (reflects) SHARE(j, k + 1, n) REFLECT(A, conj_$T(scale))
-    MEET();
+    TEAM_BARRIER();
   }
   PUT_PAGE();
   SHARE(j, 0, (i32)OF(1).columns) {

@@ -4,7 +4,7 @@
 
 KERNEL(const GLOBAL Index* starts, const GLOBAL Index* columns, const GLOBAL $T* values,
        const GLOBAL $T* x, GLOBAL $T* y, GLOBAL $T* carries, const Parameters p) {
-  SHARED $T products[4 * GROUP_SIZE];
+  SHARED $T products[$sparse_share * GROUP_SIZE];
   SHARED i64 bounds[2];
   i64 j = GROUP;
   const i64 step = take(&j, p.sizes.tiles) * p.sizes.tile, rows = OF(4).rows;

@@ -4,7 +4,7 @@
 #define OWN_SIZES i64 run, runs, stage, n;
 @include routines/matrices
 
-#define FINE 256  // `fine_roots` in matrices.cpp
+#define FINE $fine_roots
 #define ROOT(i) times_$T(b3[p.offsets[3] + (i) % FINE], b3[p.offsets[3] + FINE + (i) / FINE])
 
 FUNCTION $T mean_of($T a, $T b) { return complex_$R(($R)0.5 * a.re + ($R)0.5 * b.re, ($R)0.5 * a.im + ($R)0.5 * b.im); }

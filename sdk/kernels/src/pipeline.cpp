@@ -1,4 +1,4 @@
-#include "primitive/pipeline.hpp"
+#include "pipeline.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -31,6 +31,7 @@ void Pipeline::launch(const Step& step, std::uint32_t group_size, std::uint64_t 
         group_size,
         {{"BUFFERS", spans.size()}, {"MODE", step.mode}},
         {{{"T", TypeName{step.type}.text()}, {"R", TypeName{part_type(step.type)}.text()}}, {}}};
+    recipe.bindings.variables.merge(tiling::variables(step.type));
     if (sdk::is_fold(step.mode)) {
       recipe.bindings.lists["fold"] = {
           {{"fold", std::string(info(sdk::combiner_of(step.mode)).name)}}};

@@ -7,6 +7,7 @@
 
 #include "arrayport/element_type.hpp"
 #include "launcher.hpp"
+#include "tiling.hpp"
 
 namespace arrayport::kernels {
 
@@ -36,7 +37,7 @@ struct Flag {
   std::uint64_t mark;
 };
 
-// One run of a primitive: its launches, and its share of the workspace.
+// One run of a primitive or a routine: its launches, and its share of the workspace.
 class Pipeline {
  public:
   Pipeline(Launcher& launcher, std::map<Step, Compiled>& kernels, Buffer* workspace)
