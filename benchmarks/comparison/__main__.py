@@ -15,12 +15,14 @@ from fnmatch import fnmatch
 from importlib.metadata import version
 from pathlib import Path
 
+from peers import THREADS
+
 from .catalogue import CONTESTANTS, GROUPS, PROVIDERS, ROOT, Workload, workloads_of
 from .charts import draw_charts
 from .racing import Rules, run_race
 from .results import Results, load, save
 from .tables import markdown
-from .worker import THREADS, environment_for
+from .worker import environment_for
 
 OUTPUT = ROOT / "build" / "compare"
 

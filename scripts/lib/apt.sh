@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # set_up.sh sets the folders
 # Set-up on Debian and Ubuntu, from their own packages. No package is ever removed.
 
 # Prints the release that this system is or derives from, if its packages' names are known here.

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154 # set_up.sh sets the folders
 # Set-up on any system and with no root, from the conda-forge packages that environment.yml names.
 
 conda_folder=$data_folder/conda

@@ -17,7 +17,7 @@ options that they share. `scripts/function-table` writes this page from the code
 ## On each element
 
 Inputs broadcast. Each operation means what Octave's function or operator of that kind does on one
-element; [`elementwise.def`](../sdk/include/arrayport/elementwise.def) has the types that it takes.
+element; `<arrayport/elementwise.def>` has the types that it takes.
 
 - **Of one input:** {unary}
 - **Of two:** {binary}

@@ -22,6 +22,23 @@ def without_indents(text: str) -> str:
     return "\n".join(line.strip() for line in text.splitlines())
 
 
+def dead_links(root: Path) -> list[str]:
+    """The links of the manual under `root` that name no file there, or no heading of it."""
+    dead = []
+    for page in [*root.glob("*.md"), *root.glob("docs/*.md"), root / "examples/README.md"]:
+        prose = re.sub(r"```.*?```|`[^`\n]*\]\([^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / name if name else page
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                dead.append(f"{page.name}: {name}#{anchor}")
+    return dead
+
+
+def anchors_of(page: Path) -> list[str]:
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class Examples(Outsider):
     prefix: Path
 
@@ -59,6 +76,27 @@ class Examples(Outsider):
             with self.subTest(name):
                 self.octave(code, path)
 
+    @needs_octave
+    def test_the_tutorial_keeps_its_answer_and_loses_its_waits(self) -> None:
+        versions = [(ROOT / "examples/tutorial/coral.m").read_text()]
+        for diff in blocks(ROOT / "docs/tutorial.md", "diff"):
+            lines = diff.splitlines(keepends=True)
+            old, new = ("".join(x[1:] for x in lines if x[0] != other) for other in "+-")
+            self.assertIn(old, versions[-1])
+            versions.append(versions[-1].replace(old, new))
+        answers, waits = set(), []
+        for text in versions:
+            (self.home / "coral.m").write_text(text.replace("2000", "40"))
+            code = "coral; disp(arrayport('stats').waits)"
+            printed = self.octave(code, "--path $PREFIX/lib*/arrayport/octave").split()
+            answers.add((printed[0], (self.home / "coral.png").read_bytes()))
+            waits.append(int(printed[-1]))
+        self.assertEqual(len(answers), 1)
+        self.assertGreater(waits[1], 100 * waits[-1])
+
+    def test_its_links_hold(self) -> None:
+        self.assertEqual(dead_links(self.prefix / "share/arrayport"), [])
+
     def test_config_files_are_read(self) -> None:
         (text,) = blocks(ROOT / "docs/configuration.md", "jsonc")
         (self.home / "given.json").write_text(text)
@@ -88,12 +126,12 @@ class Text(unittest.TestCase):
     def test_code_is_quoted_from_files_that_are_built(self) -> None:
         sources = [
             without_indents(file.read_text())
-            for folder in ("examples/embed", "sdk/example", "sdk/include", "tests/project")
+            for folder in ("examples", "sdk/example", "sdk/include", "tests/project")
             for file in (ROOT / folder).rglob("*")
-            if file.suffix in {".c", ".h", ".cpp", ".hpp", ".py", ".txt"}
+            if file.suffix in {".c", ".h", ".cpp", ".hpp", ".m", ".py", ".txt"}
         ]
         for page in PAGES:
-            for code in blocks(page, "c|cpp|cmake|python"):
+            for code in blocks(page, "c|cpp|cmake|octave|python"):
                 with self.subTest(page.name, code=code):
                     self.assertTrue(any(without_indents(code) in text for text in sources))
 
@@ -103,19 +141,10 @@ class Text(unittest.TestCase):
         self.assertEqual((ROOT / "docs/operations.md").read_text(), written)
 
     def test_links_and_scripts_exist(self) -> None:
+        self.assertEqual(dead_links(ROOT), [])
         for page in PAGES:
-            text = re.sub(
-                r"```(?!sh\n)\w+\n.*?```|`[^`\n]*\]\([^`\n]*`",
-                "",
-                page.read_text(),
-                flags=re.DOTALL,
-            )
-            links = [page.parent / name for name in re.findall(r"\]\((?!http)([^)#]+)", text)]
-            for file in links + [
-                ROOT / name for name in re.findall(r"scripts/[\w/-]*\w(?:\.\w+)?", text)
-            ]:
-                with self.subTest(page.name):
-                    self.assertTrue(file.exists(), file)
+            for name in re.findall(r"scripts/[\w/-]*\w(?:\.\w+)?", page.read_text()):
+                self.assertTrue((ROOT / name).exists(), f"{page.name}: {name}")
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ class SetUp(unittest.TestCase):
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.tools = self.home / "bin"
         self.tools.mkdir()
-        for name in "cmp cp dirname env id mkdir realpath rm sed sort touch xargs echo".split():
+        real = "cmp cp dirname env id mkdir realpath rm sed sort touch xargs echo"
+        for name in real.split():
             (self.tools / name).symlink_to(shutil.which(name))
         self.stand_in("sudo", 'exec "$@"')
         self.stand_in("apt-get", "case $* in *download*) touch a.deb;; esac")
