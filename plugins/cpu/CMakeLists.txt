@@ -64,5 +64,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   arrayport_add_simd_level(avx2 -march=haswell -maes -mtune=skylake)
   arrayport_add_simd_level(avx512 -march=skylake-avx512 -mprefer-vector-width=512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
-  arrayport_add_simd_level(neon -march=armv8-a)
+  # Highway's functions inline only where AES is allowed. We call none that use it, so every
+  # processor can run the result.
+  arrayport_add_simd_level(neon -march=armv8-a+crypto)
 endif()
