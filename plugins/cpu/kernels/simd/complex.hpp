@@ -50,6 +50,19 @@ void redo_lanes(Parts<V>& result, Mask<V> mask, const Scalar& scalar) {
   });
 }
 
+// a * b + c, rounded as the C library's complex division rounds it: once on Arm, and twice on
+// x86-64.
+template <class V>
+V quotient_term(V a, V b, V c) {
+#ifdef __aarch64__
+  if constexpr (has_multiply_add) return multiply_add(a, b, c);
+  for (int k = 0; k < width<Lane<V>>; ++k) c[k] = std::fma(a[k], b[k], c[k]);
+  return c;
+#else
+  return a * b + c;
+#endif
+}
+
 // Smith's method, as the C library has it for parts that are far from the ends of the range.
 template <class V>
 Parts<V> complex_quotient(V a, V b, V c, V d) {
@@ -61,9 +74,11 @@ Parts<V> complex_quotient(V a, V b, V c, V d) {
   const V large = swaps ? d : c;
   const V small = swaps ? c : d;
   const V ratio = small / large;
-  const V divisor = small * ratio + large;
-  Parts<V> result{(swaps ? a * ratio + b : b * ratio + a) / divisor,
-                  (swaps ? b * ratio - a : b - a * ratio) / divisor};
+  const V divisor = quotient_term(small, ratio, large);
+  const V first = swaps ? b : a;
+  const V second = swaps ? a : b;
+  Parts<V> result{quotient_term(second, ratio, first) / divisor,
+                  quotient_term(swaps ? b : -a, ratio, swaps ? -a : b) / divisor};
   const Mask<V> covered =
       is_moderate(a) & is_moderate(b) & is_moderate(c) & is_moderate(d) & (large != 0);
   redo_lanes(result, ~covered, [&](int k) { return Complex(a[k], b[k]) / Complex(c[k], d[k]); });
