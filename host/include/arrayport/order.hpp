@@ -28,8 +28,15 @@ AP_EXPORT Array order_of_rows(const Array& x, Direction direction = Direction::a
 // Whether they are in that order already. Waits for the answer.
 AP_EXPORT bool has_sorted_rows(const Array& x, Direction direction = Direction::ascending);
 
-// Integers round half away from zero. `x` is not empty.
-AP_EXPORT Array median(const Array& x, const Axes& axes = {}, Nans nans = Nans::include);
+// How the two middle values, a below b, are averaged. The two ways round differently.
+enum class Midpoint : std::uint8_t {
+  half_sum,   // (a + b) / 2, so integers round half away from zero
+  half_step,  // a + (b - a) / 2, so integers round half up if they have one sign
+};
+
+// `x` is not empty.
+AP_EXPORT Array median(const Array& x, const Axes& axes = {}, Nans nans = Nans::include,
+                       Midpoint way = Midpoint::half_sum);
 
 struct Mode {
   Array value;  // the least of the most frequent

@@ -126,9 +126,12 @@ function bad_arguments_are_named()
     @() pagemtimes({}, 1), 'pagemtimes: the first argument must be numeric or logical, not cell'
     @() pageinv(X), 'pageinv: the pages of a 2x3x4 array are not square'
     @() pagemldivide(int8(X), X), 'pagemldivide: not defined for i8 values'
-    @() tensorprod(X, X, 1, 2), 'tensorprod: dimension 1 of A (2x3x4) does not match dimension 2 of B (2x3x4)'
-    @() tensorprod(X, X, [1 1], [1 1]), 'tensorprod: dimension 1 is named twice'
     @() pagefun(@plus, X, ones(1, 1, 3)), 'pagefun: the pages of input 2 ([1 1 3]) do not fit those before it'};
+  if compare_versions(version(), '9', '<')  % which has a tensorprod of its own
+    cases = [cases; {
+      @() tensorprod(X, X, 1, 2), 'tensorprod: dimension 1 of A (2x3x4) does not match dimension 2 of B (2x3x4)'
+      @() tensorprod(X, X, [1 1], [1 1]), 'tensorprod: dimension 1 is named twice'}];
+  end
   for k = 1:rows(cases)
     assert(error_of(cases{k, 1}).message, cases{k, 2});
   end

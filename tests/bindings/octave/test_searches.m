@@ -1,6 +1,6 @@
 function test_searches()
   % Work that needs only a part of a long array, or less than a sort.
-  run_each(@a_search_ends_at_its_first_hit, @ranks_are_selected, @medians_are_selected, @the_least_few_are_selected, ...
+  run_each(@a_search_ends_at_its_first_hit, @ranks_are_selected, @medians_are_selected, @medians_round_as_this_octave_does, @the_least_few_are_selected, ...
            @few_are_drawn_from_many, @long_products_keep_their_range);
 end
 
@@ -44,6 +44,16 @@ end
 function medians_are_selected()
   for x = [awkward_lines(1e5), awkward_lines(1e5 + 1)]
     assert_on_device(median(gpuArray(x{1})), median(x{1}));
+  end
+end
+
+function medians_round_as_this_octave_does()
+  [a, b] = meshgrid(-4:4);
+  for pairs = {int8([a(:), b(:)]), [a(:) / 7, b(:) / 0.3], single([a(:) / 7, b(:) / 0.3])}
+    assert_on_device(median(gpuArray(pairs{1}), 2), median(pairs{1}, 2));
+    for pair = pairs{1}.'
+      assert_on_device(median(gpuArray(pair)), median(pair));
+    end
   end
 end
 

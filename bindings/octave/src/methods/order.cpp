@@ -54,7 +54,13 @@ Results ranked(Call& call) {
 }
 
 Results middle(Call& call) {
-  Array result = median(sample_of(call), call.reduced_axes(1), call.nans(Nans::include));
+  const Array x = sample_of(call);
+  const Axes axes = call.reduced_axes(1);
+  const Nans nans = call.nans(Nans::include);
+  // The later Octaves step from the lower middle for integers, and for a lone line.
+  const bool steps = has_rewritten_statistics &&
+                     (is_integer(x.type()) || (nans == Nans::include && sum(x, axes).count() == 1));
+  Array result = median(x, axes, nans, steps ? Midpoint::half_step : Midpoint::half_sum);
   if (!has_rewritten_statistics || !call.has(1)) return result;
   return unless(all(isnan(result), Axes::all()), "Octave gives such NaN a shape of its own",
                 result);

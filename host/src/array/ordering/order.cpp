@@ -81,12 +81,17 @@ Array first_occurrences(const Array& x) {
                  take(x, later) != take(x, part_along(order, 0, 0, pairs)));
 }
 
-// Half of a + b, which may itself not fit. `a` is not above `b`.
-Array midpoint(const Array& a, const Array& b) {
+// It is right even where a + b or b - a does not fit. `a` is not above `b`.
+Array midpoint(const Array& a, const Array& b, Midpoint way) {
   if (is_logical(a)) return b;
-  const Array plain = (a + b) / 2;
-  if (!is_integer(a)) return select(isinf(plain), a / 2 + b / 2, plain);
-  return select(a >= 0, a + (b - a) / 2, select(b <= 0, b + (a - b) / 2, plain));
+  const Array by_sum = (a + b) / 2;
+  const Array by_step = a + (b - a) / 2;
+  if (is_integer(a)) {
+    const Array steps_up = way == Midpoint::half_step ? (a >= 0) | (b < 0) : a >= 0;
+    return select(steps_up, by_step, select(b <= 0, b + (a - b) / 2, by_sum));
+  }
+  const Array safe = select(isinf(by_sum), a / 2 + b / 2, by_sum);
+  return way == Midpoint::half_step ? select(isfinite(by_step) & (a != b), by_step, safe) : safe;
 }
 
 Reduction lines_of_statistic(std::string_view operation, const Array& x, const Axes& axes) {
@@ -162,14 +167,15 @@ Array nth_element(const Array& x, Axis axis, Extent first, Extent count) {
   return part_along(sorted(lines, Direction::ascending), axis, first, count);
 }
 
-Array median(const Array& x, const Axes& axes, Nans nans) {
+Array median(const Array& x, const Axes& axes, Nans nans, Midpoint way) {
   const CheckedScope scope(x);
   const Reduction lines = lines_of_statistic("median", x, axes);
   const Extent middles = 2 - lines.length() % 2;
   if (const std::optional<Array> few = nans == Nans::include
                                            ? select_ranks(lines, (lines.length() - 1) / 2, middles)
                                            : std::nullopt) {
-    const Array middle = midpoint(part_along(*few, 0, 0, 1), part_along(*few, 0, middles - 1, 1));
+    const Array middle =
+        midpoint(part_along(*few, 0, 0, 1), part_along(*few, 0, middles - 1, 1), way);
     const bool has_nan = is_floating(type_of(x)) && holds_anywhere(isnan(x));
     return has_nan ? filled(x, type_of(x), NAN) : middle;
   }
@@ -181,7 +187,7 @@ Array median(const Array& x, const Axes& axes, Nans nans) {
   const Array count =
       nans == Nans::omit ? lines.reduce(AP_OP_FOLD_SUM, convert(!isnan(ordered), f64), 0) : length;
   const Array last = maximum(count - 1, filled(x, f64, 0));
-  const Array middle = midpoint(at(floor(last / 2)), at(ceil(last / 2)));
+  const Array middle = midpoint(at(floor(last / 2)), at(ceil(last / 2)), way);
   return is_floating(type_of(x)) ? select(isnan(at(last)), filled(x, x.part_type(), NAN), middle)
                                  : middle;
 }
