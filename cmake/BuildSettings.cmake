@@ -15,6 +15,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many files are compiled as
 
 # Contraction into fused multiply-add would change results that must equal Octave's.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^13")
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>) # it mistakes any use of a span
+endif()
 # With no build type, as under another project that names none, it is still optimised.
 add_compile_options($<$<CONFIG:>:-O2>)
 

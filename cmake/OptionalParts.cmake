@@ -46,7 +46,19 @@ arrayport_optional_part(CLI "the arrayport command" "${CLI11_FOUND}" "CLI11 was 
 
 find_program(MKOCTFILE mkoctfile)
 find_program(OCTAVE_CLI octave-cli)
-arrayport_optional_part(OCTAVE "the Octave binding" "${MKOCTFILE}" "Octave's mkoctfile was not found")
+set(octave_is_usable "${MKOCTFILE}")
+set(octave_problem "Octave's mkoctfile was not found")
+if(MKOCTFILE AND NOT ARRAYPORT_OCTAVE STREQUAL OFF)
+  execute_process(COMMAND "${MKOCTFILE}" -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+  cmake_path(GET octave_headers PARENT_PATH octave_include_root)
+  if(CMAKE_CXX_COMPILER_ID MATCHES Clang) # before Octave 10, they use a vector of an incomplete type
+    try_compile(octave_is_usable SOURCE_FROM_CONTENT octave.cpp "#include <octave/oct.h>\nint main() {}"
+                CMAKE_FLAGS "-DINCLUDE_DIRECTORIES=${octave_include_root}" NO_CACHE)
+    set(octave_problem "Clang does not take this Octave's headers as C++20; build with GCC")
+  endif()
+endif()
+arrayport_optional_part(OCTAVE "the Octave binding" "${octave_is_usable}" "${octave_problem}")
 
 find_package(MPI QUIET COMPONENTS C)
 arrayport_optional_part(MPI "Octave's way to other ranks" "${MPI_C_FOUND}" "MPI was not found")

@@ -1,6 +1,3 @@
-execute_process(COMMAND "${MKOCTFILE}" -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers
-                OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-cmake_path(GET octave_headers PARENT_PATH octave_include_root)
 file(STRINGS "${octave_headers}/version.h" major REGEX "define OCTAVE_MAJOR_VERSION")
 string(REGEX MATCH "[0-9]+" major "${major}")
 set(ARRAYPORT_OCTAVE_MAJOR ${major} CACHE INTERNAL "")

@@ -14,5 +14,6 @@ function turn_on_matlab_compat()
   loaded = setdiff(strsplit(path(), pathsep()), before, 'stable');
   supplements = fullfile(binding, 'supplements');
   addpath(loaded{:}, supplements, fullfile(supplements, 'matlab-compat'), '-end');
-  addpath(fullfile(binding, 'matlab-compat'));
+  % These hide Octave's own functions. Anywhere but under private, `pkg install` would warn of that.
+  addpath(fullfile(binding, 'private', 'matlab-compat'));
 end

@@ -65,7 +65,7 @@ void install_composed() {
        {std::make_pair("interp1", &linear_interp1), std::make_pair("interp2", &linear_interp2)}) {
     wrap_m_file(name, Plain::uploaded, direct);
     method_table().emplace(
-        name, Method{name, [direct = direct](Call& call) { return direct(call.whole()); }});
+        name, Method{name, [form = direct](Call& call) { return form(call.whole()); }});
   }
   for (const std::string& name : words(R"(
          hankel histc interp3 interpn ismember polyfit repelem spline toeplitz

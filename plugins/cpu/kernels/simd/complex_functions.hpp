@@ -147,7 +147,7 @@ Covered<V> complex_power(V a, V b, V c, V d) {
   const Whole times = __builtin_convertvector(only(~is_large, abs(c)), Whole);
   const Mask<V> is_whole = (d == 0) & (__builtin_convertvector(times, V) == abs(c));
   Covered<V> result{{V{} + 1, V{}}, are_moderate(a, b) & ((a != 0) | (b != 0)) & ~is_large};
-  const auto replace = [&](Mask<V> where, Parts<V> value) {
+  const auto replace = [&](Mask<V> where, const Parts<V>& value) {
     result.value = {where ? value.real : result.value.real,
                     where ? value.imaginary : result.value.imaginary};
   };

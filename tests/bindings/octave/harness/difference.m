@@ -16,6 +16,10 @@ function text = difference(actual, expected, ulps, least_scale = 0)
   elseif isstruct(expected) && isstruct(actual)
     text = difference(struct2cell(actual), struct2cell(expected), ulps, least_scale);
     return;
+  elseif isobject(expected) && isa(actual, class(expected))
+    warning('off', 'Octave:classdef-to-struct', 'local');
+    text = difference(struct(actual), struct(expected), ulps, least_scale);
+    return;
   end
 
   actual = gather(actual);

@@ -62,6 +62,24 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
       yes = numel(inputs) > 1 && any(strcmp(inputs{2}, {'kirsch', 'prewitt', 'sobel'})) ...
           && isempty(difference(actual(2:end), expected(2:end), ulps)) ...
           && all(ties_with_a_neighbour(inputs{1:2})(actual{1} ~= expected{1}));
+    case {'ClassificationDiscriminant', 'fitcdiscr'}
+      % A singular covariance is regularised just until its determinant is positive, so that is all rounding.
+      others = @(model) rmfield(struct(model), {'LogDetSigma', 'Coeffs'});
+      yes = rcond(expected{1}.Sigma) < 64 * eps && isempty(difference(others(actual{1}), others(expected{1}), ulps));
+    case {'ClassificationGAM', 'fitcgam'}
+      % With more coefficients than observations, Octave's splines keep singular values that are only rounding.
+      yes = rows(inputs{1}) < min(expected{1}.Knots + expected{1}.Order) && isa(actual{1}, class(expected{1}));
+    case {'RegressionGAM', 'fitrgam'}
+      % The residuals of an exact fit are the rounding of the responses.
+      yes = isempty(difference(actual, expected, ulps, norm(inputs{2}, Inf)));
+    case 'burrfit'
+      % The top of a likelihood is flat, so it moves by the square root of the sum's rounding.
+      yes = isempty(difference(actual, expected, -sqrt(numel(inputs{1}) / eps)));
+    case 'pdist'
+      yes = strcmp(inputs{end}, 'mahalanobis') && rcond(cov(inputs{1})) < eps;  % which it inverts
+    case 'evalclusters'
+      % It numbers its clusters as kmeans does.
+      yes = isempty(difference(actual{1}.CriterionValues, expected{1}.CriterionValues, ulps));
     case 'kmeans'
       % Replicates that find the same clusters tie, and each numbers them in its own way.
       yes = isequal(actual{1} == actual{1}.', expected{1} == expected{1}.');

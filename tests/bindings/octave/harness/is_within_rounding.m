@@ -4,7 +4,8 @@ function yes = is_within_rounding(f, inputs, actual, expected, ulps)
   yes = false;
   % A movement of nearly all the digits may be a decision that flipped, unless the function is smooth.
   most = ifelse(any(strcmp(func2str(f), {'chirp', 'filtfilt', 'inv'})), 60, 40);
-  for turn = 1:4 * (iscell(actual) && iscell(expected))
+  % A model that is fitted to moved labels is another model, and its fit may never end.
+  for turn = 1:4 * (iscell(actual) && iscell(expected) && ~any(cellfun(@isobject, expected)))
     moved = replayed_outcome(f, cellfun(@(x) nudged(x, turn), inputs, 'UniformOutput', false), numel(expected));
     if iscell(moved) && isempty(difference(moved, expected, -2^most))
       sensitivity = find(arrayfun(@(k) isempty(difference(moved, expected, -2^k)), 1:most), 1);

@@ -46,7 +46,7 @@ function varargout = on_both(f, varargin)
     counts.stayed += is_dense && count_of('fallbacks') == 0;
     problem = outcome_difference(actual, expected, ulps);
     if ~isempty(problem) && ~is_listed_exception(name, inputs, actual, expected, ulps) ...
-        && ~is_within_rounding(f, inputs, actual, expected, ulps)
+        && ~is_within_rounding(f, inputs, actual, expected, ulps) && is_repeatable(f, inputs, expected)
       counts.failed += 1;
       notes{end + 1} = sprintf('%s %s: %s', name, describe(inputs), problem);
     end
@@ -60,4 +60,9 @@ function x = as_full(x)
   if isnumeric(x) && ~issparse(x) && ~any(strfind(typeinfo(x), 'complex matrix')) && ~isscalar(x)
     x = full(x);
   end
+end
+
+function yes = is_repeatable(f, inputs, expected)
+  % Some results hold a time, or draws from the C library, and differ between two plain calls.
+  yes = ~iscell(expected) || isempty(outcome_difference(replayed_outcome(f, inputs, numel(expected)), expected, 0));
 end
