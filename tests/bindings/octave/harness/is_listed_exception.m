@@ -79,7 +79,9 @@ function yes = is_listed_exception(name, inputs, actual, expected, ulps)
       yes = strcmp(inputs{end}, 'mahalanobis') && rcond(cov(inputs{1})) < eps;  % which it inverts
     case 'evalclusters'
       % It numbers its clusters as kmeans does.
-      yes = isempty(difference(actual{1}.CriterionValues, expected{1}.CriterionValues, ulps));
+      together = @(labels) labels == permute(labels, [3, 2, 1]);
+      clusterings = @(evaluation) together(gather(struct(evaluation).ClusteringSolutions));
+      yes = isequal(clusterings(actual{1}), clusterings(expected{1}));
     case 'kmeans'
       % Replicates that find the same clusters tie, and each numbers them in its own way.
       yes = isequal(actual{1} == actual{1}.', expected{1} == expected{1}.');
