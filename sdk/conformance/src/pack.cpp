@@ -120,6 +120,37 @@ sdk::Value Pack::gather(ElementType type, sdk::Value index, std::uint64_t length
   return add(AP_OP_GATHER, type, {index});
 }
 
+void Pack::add_record(ElementType type, std::int64_t length, bool is_output) {
+  const ap_operand points = laid_out(type, is_output).geometry;
+  Extents extents = trial.extents;
+  std::vector<std::int64_t> strides;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis)
+    strides.push_back(points.strides[axis] * length);
+  extents.push_back(length);
+  strides.push_back(1);
+  Operand field(type, extents, strides, layout_ == Layout::offset ? 1 : 0);
+  if (!is_output)
+    field.fill(extents, [&](std::uint64_t k) { return sample(Sample::first, type, k); });
+  field.geometry.strides[trial.extents.size()] = 0;
+  for (const std::size_t first = trial.operands.size(); length-- > 0; ++field.geometry.offset) {
+    trial.operands.push_back(field);
+    field.bytes.clear();
+    field.shares_buffer_of = first;
+  }
+}
+
+std::vector<sdk::Value> Pack::load_record(ElementType type, std::int64_t length) {
+  add_record(type, length, false);
+  std::vector<sdk::Value> fields(length);
+  for (sdk::Value& field : fields) field = add(AP_OP_LOAD, type);
+  return fields;
+}
+
+void Pack::store_record(std::span<const sdk::Value> fields) {
+  add_record(code.type(fields.front()), std::ssize(fields), true);
+  for (const sdk::Value field : fields) add(AP_OP_STORE, code.type(field), {field});
+}
+
 void Pack::store(sdk::Value value, const Tolerance& tolerance) {
   const std::size_t first_axis = is_per_result_ ? trial.reduced_rank : 0;
   trial.operands.emplace_back(laid_out(code.type(value), true, first_axis)).tolerance = tolerance;
@@ -129,7 +160,7 @@ void Pack::store(sdk::Value value, const Tolerance& tolerance) {
 void Pack::store_in_place(sdk::Value value) {
   Operand same = trial.operands.back();
   same.bytes.clear();
-  same.shares_buffer_of = trial.operands.size() - 1;
+  same.shares_buffer_of = same.shares_buffer_of.value_or(trial.operands.size() - 1);
   trial.operands.push_back(std::move(same));
   add(AP_OP_STORE, code.type(value), {value});
 }

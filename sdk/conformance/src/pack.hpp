@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,10 @@ class Pack {
                       std::int64_t offset);
   sdk::Value gather(ElementType type, sdk::Value index, std::uint64_t length);
 
+  // Operands that take `length` neighbouring elements of one buffer at each point.
+  std::vector<sdk::Value> load_record(ElementType type, std::int64_t length);
+  void store_record(std::span<const sdk::Value> fields);
+
   void store(sdk::Value value, const Tolerance& tolerance = {});
   // Stores over the operand of the last load.
   void store_in_place(sdk::Value value);
@@ -66,6 +71,7 @@ class Pack {
 
  private:
   Operand laid_out(ElementType type, bool is_output, std::size_t first_axis = 0) const;
+  void add_record(ElementType type, std::int64_t length, bool is_output);
 
   Layout layout_;
   bool is_per_result_ = false;

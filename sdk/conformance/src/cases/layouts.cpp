@@ -39,6 +39,15 @@ Case exchange_case(ElementType type) {
           }};
 }
 
+// As a program on 3 x N points has them. One field is then overwritten where it was read.
+Case records_case(ElementType type) {
+  return {path("map/records", type), [type](Pack& pack) {
+            const std::vector<sdk::Value> point = pack.load_record(type, 3);
+            pack.store_in_place(point[0]);
+            pack.store_record(std::array{point[2], point[1]});
+          }};
+}
+
 }  // namespace
 
 void check_layouts(Kit& kit) {
@@ -64,6 +73,14 @@ void check_layouts(Kit& kit) {
   }
   run_packed(kit, {in_place_case(f32), in_place_case(i16), exchange_case(i32)},
              {{Layout::contiguous, {4099}}, {Layout::reversed, {130}}, {Layout::strided, {70001}}});
+  for (const ElementType type : kit.types()) {
+    if (!kit.settings.full && type != f32) continue;
+    run_packed(kit, {records_case(type)},
+               {{Layout::contiguous, {1}},
+                {Layout::reversed, {700}},
+                {Layout::strided, {257}},
+                {Layout::offset, {35, 11}}});
+  }
 }
 
 }  // namespace arrayport::conformance

@@ -12,15 +12,17 @@ typedef struct ALIGNED(LANES * sizeof(T)) { T lane[LANES]; } pack_T;
 
 //@ is_pack: any scalar
 FUNCTION int is_pack_T(GLOBAL const T* at, i64 step, int count) {
-  return step == 1 && count == LANES && (u64)at % sizeof(pack_T) == 0;
+  return !STRIPED && step == 1 && count == LANES && (u64)at % sizeof(pack_T) == 0;
 }
 
 //@ load_pack: any scalar
 FUNCTION pack_T load_pack_T(GLOBAL const T* from, i64 step, int count) {
   if (is_pack_T(from, step, count)) return *(GLOBAL const pack_T*)from;
   pack_T pack;
+  T element = *from;
   UNROLL for (int lane = 0; lane < LANES; ++lane) {
-    pack.lane[lane] = from[minimum_i32(lane, count - 1) * step];
+    if (lane > 0 && lane < count) element = from[lane * step];
+    pack.lane[lane] = element;
   }
   return pack;
 }

@@ -1,4 +1,4 @@
-// A map in which each work-item takes one run, so that neighbours touch neighbouring packs.
+// A map in which each work-item takes one run, so that neighbours touch neighbouring memory.
 @include indices
 
 typedef struct {

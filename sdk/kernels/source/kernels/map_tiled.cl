@@ -30,16 +30,13 @@ KERNEL(
   }
   BARRIER();
 
-@staged #define LOAD_$n tile$n[PADDED(cell)]
-@unstaged #define LOAD_$n b$n[START($n)]
-@store #define STORE_$n(value) b$n[START($n)] = value
-@position #define POSITION_$n START($n)
+@staged #define ELEMENT_$n tile$n[PADDED(cell)]
+@unstaged #define ELEMENT_$n b$n[START($n)]
   for (u32 cell = LOCAL_ID; cell < TILE_CELLS; cell += GROUP_SIZE) {
     const u32 row = cell >> column_bits, column = cell - (row << column_bits);
     if (left + column < p.space.reduced && top + row < p.space.kept) {
       const Run run = locate(p.space, left + column, top + row);
-@draw      block_$T block$n = no_block_$T();
-$program
+@include point_gpu
     }
   }
 }

@@ -1,7 +1,8 @@
 // The arguments of a kernel that walks an index space. `src/program/walk.cpp` packs them in this
 // order. The file that includes this one has defined its `Schedule`.
 
-// One axis, the lane axis, is cut into runs of `width` points, and its extent counts those runs.
+// One axis, the lane axis, is cut into runs of `width` points, and its extent counts those runs. The
+// points of a run are neighbours, or if it is STRIPED, as far apart as that axis has runs.
 typedef struct {
   Count extents[AXES];
   Count reduced_rank;
@@ -46,15 +47,23 @@ FUNCTION Count least(Count a, Count b) { return a < b ? a : b; }
 // Finds a run from its numbers among the reduced and among the kept.
 FUNCTION Run locate(Space space, Count reduced, Count kept) {
   Run run;
-  Count rest = reduced, along_lanes = 0;
+  Count rest = reduced, along_lanes = 0, gap = 0;
   UNROLL for (Count axis = 0; axis < AXES; ++axis) {
     if (axis == space.reduced_rank) rest = kept;
     const Count next = rest < space.extents[axis] ? 0 : rest / space.extents[axis];
     run.coordinates[axis] = rest - next * space.extents[axis];
-    if (axis == space.lane_axis) along_lanes = run.coordinates[axis];
+    if (axis == space.lane_axis) {
+      along_lanes = run.coordinates[axis];
+      gap = space.extents[axis];
+    }
     rest = next;
   }
-  run.points = least(space.width, space.lane_extent - along_lanes * space.width);
+  if (STRIPED) {
+    run.points = 1;
+    UNROLL for (Count lane = 1; lane < LANES; ++lane) run.points += along_lanes + lane * gap < space.lane_extent;
+  } else {
+    run.points = least(space.width, space.lane_extent - along_lanes * space.width);
+  }
   return run;
 }
 

@@ -12,6 +12,8 @@ inline constexpr std::uint64_t partial_bytes = 256 << 10;
 // The same for a fold into bins, which has a set of them for each work-item.
 inline constexpr std::uint64_t private_bin_bytes = 4 << 20;
 
+inline bool is_draw(unsigned opcode) { return opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL; }
+
 // A valid program, and the facts about it that shape its launches.
 struct Program {
   struct Fold {
@@ -27,6 +29,7 @@ struct Program {
       const ElementType type = sdk::type_of(instruction);
       const sdk::Role role = sdk::opcode_info(instruction.opcode).role;
       has_blocks |= instruction.opcode == AP_OP_END;
+      has_draws |= is_draw(instruction.opcode);
       if (role == sdk::Role::load || role == sdk::Role::store || role == sdk::Role::fold ||
           role == sdk::Role::bins) {
         widest_element = std::max(widest_element, size_of(type));
@@ -41,6 +44,11 @@ struct Program {
     }
   }
 
+  // Unrolling multiplies the code and the registers, which only a small kernel can afford.
+  bool is_small() const {
+    return signature.operands.size() <= 8 && code.size() <= 128 && !has_blocks;
+  }
+
   std::uint64_t bytes_per_fold() const {
     return signature.has_bins ? private_bin_bytes : partial_bytes;
   }
@@ -51,6 +59,7 @@ struct Program {
   std::vector<Fold> folds;
   std::size_t widest_element = 1;  // of those that move to or from memory
   bool has_blocks = false;
+  bool has_draws = false;
   bool is_ordered = false;
   bool folds_pairs = false;
 };

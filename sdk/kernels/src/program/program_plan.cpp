@@ -40,7 +40,23 @@ void bind_operands(const Program& program, const Variant& variant, Bindings& bin
     if (role == Role::gather || role == Role::bins) bindings.lists["sized"].push_back(item);
     if (role != Role::position) bindings.lists["buffer"].push_back(item);
     const bool is_staged = (variant.staged >> slot++ & 1U) != 0;
-    if (role == Role::load) bindings.lists[is_staged ? "staged" : "unstaged"].push_back(item);
+    if (role == Role::load || role == Role::store)
+      bindings.lists[is_staged ? "staged" : "unstaged"].push_back(item);
+  }
+}
+
+void bind_records(const Program& program, const Variant& variant, Bindings& bindings) {
+  for (const Record& record : variant.records) {
+    const auto [role, type] = program.signature.operands[record.front()];
+    Variables item = slot_variables(record.front(), type);
+    item["length"] = std::to_string(record.size());
+    bindings.lists["record"].push_back(item);
+    bindings.lists[role == Role::load ? "loaded_record" : "stored_record"].push_back(item);
+    for (std::size_t field = 0; field < record.size(); ++field) {
+      bindings.lists["field"].push_back({{"n", std::to_string(record[field])},
+                                         {"head", std::to_string(record.front())},
+                                         {"field", std::to_string(field)}});
+    }
   }
 }
 
@@ -48,8 +64,7 @@ void bind_operands(const Program& program, const Variant& variant, Bindings& bin
 void bind_draws(const Program& program, Bindings& bindings) {
   std::set<std::size_t> slots;
   for (const ap_instruction& instruction : program.code) {
-    if (instruction.opcode == AP_OP_UNIFORM || instruction.opcode == AP_OP_NORMAL)
-      slots.insert(instruction.slot);
+    if (is_draw(instruction.opcode)) slots.insert(instruction.slot);
   }
   for (const std::size_t slot : slots)
     bindings.lists["draw"].push_back(slot_variables(slot, ElementType::u64));
@@ -111,15 +126,18 @@ Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
   Recipe recipe{key.variant.name,
                 key.variant.group_size,
                 {{"AXES", key.rank},
+                 {"IS_SMALL", program.is_small()},
                  {"LANES", key.variant.lanes},
                  {"MAX_TOTALS", max_totals},
                  {"OPERANDS", std::max<std::size_t>(program.signature.operands.size(), 1)},
                  {"PARAMETERS_IN_BUFFER", !key.parameters_fit},
+                 {"STRIPED", key.variant.is_striped},
                  {"TILE_CELLS", tile_cells},
                  {"WHOLE_PACKS", key.variant.has_whole_packs}},
                 {}};
   recipe.bindings.variables = {{"bits", key.is_wide ? "64" : "32"}};
   bind_operands(program, key.variant, recipe.bindings);
+  bind_records(program, key.variant, recipe.bindings);
   bind_draws(program, recipe.bindings);
   bind_scalars(program, recipe.bindings);
   bind_folds(program, recipe.bindings);

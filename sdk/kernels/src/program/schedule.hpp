@@ -19,8 +19,10 @@ struct Variant {
   std::string_view name;
   std::uint32_t group_size;
   std::uint32_t lanes;
-  std::uint64_t staged = 0;      // one bit for each operand that goes through local memory
   bool has_whole_packs = false;  // so that no load or store need be tested
+  bool is_striped = false;
+  std::uint64_t staged = 0;  // one bit for each operand that goes through local memory
+  std::vector<Record> records{};
 
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr)
 };

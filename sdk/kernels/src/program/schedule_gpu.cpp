@@ -1,6 +1,9 @@
-// Neighbouring work-items take neighbouring packs of up to 16 bytes.
+// Neighbouring work-items take neighbouring memory: packs of up to 16 bytes where those are
+// aligned, and otherwise single elements, from several stripes at once or through local memory.
 #include <algorithm>
 #include <bit>
+#include <optional>
+#include <utility>
 
 #include "launcher.hpp"
 #include "program/schedule.hpp"
@@ -12,12 +15,45 @@ constexpr std::uint32_t usual_group_size = 256;
 constexpr std::uint64_t groups_that_fill_a_device = 2048;
 constexpr std::uint64_t runs_per_member = 8;
 
-// Packs multiply the code and the registers, which only a small kernel can afford.
 std::uint32_t lanes_for(const Program& program, std::uint64_t extent) {
-  const bool is_small = program.signature.operands.size() <= 8 && program.code.size() <= 128;
-  if (!is_small || program.has_blocks || extent < warp) return 1;
+  if (!program.is_small() || extent < warp) return 1;
   if (program.folds_pairs) return 1;  // in a pack, Mesa 25 loses the index of a NaN
   return static_cast<std::uint32_t>(std::min<std::size_t>(16 / program.widest_element, 4));
+}
+
+// Narrows the runs until each stripe has two warps' worth of points, or most lanes could be idle.
+void stripe(Walk& walk) {
+  walk.width = std::clamp(std::bit_floor(walk.extent(walk.lane_axis) / (2 * warp)),
+                          std::uint64_t{1}, walk.width);
+  walk.is_striped = walk.width > 1;
+}
+
+Variant variant_of(std::string_view name, std::uint32_t group_size, const Walk& walk) {
+  return {.name = name,
+          .group_size = group_size,
+          .lanes = static_cast<std::uint32_t>(walk.width),
+          .is_striped = walk.is_striped};
+}
+
+std::optional<Schedule> map_of_records(const Program& program, const Target& target,
+                                       const Walk& walk, std::uint32_t group_size) {
+  // With more, too few groups would fit a processor to hide the time of their loads.
+  const std::uint64_t room = std::min<std::uint64_t>(target.local_memory_bytes, 24 << 10);
+  const std::uint32_t smallest_group = std::min<std::uint32_t>(group_size, warp);
+  Variant variant = variant_of("map_records", group_size, walk);
+  std::uint64_t bytes_per_item = 0;
+  for (Record& record : walk.records()) {
+    const std::uint64_t bytes =
+        (record.size() | 1U) * size_of(program.signature.operands[record.front()].type);
+    if ((bytes_per_item + bytes) * smallest_group > room) continue;
+    bytes_per_item += bytes;
+    for (const std::size_t slot : record) variant.staged |= std::uint64_t{1} << slot;
+    variant.records.push_back(std::move(record));
+  }
+  if (variant.records.empty()) return std::nullopt;
+  while (variant.group_size * bytes_per_item > room) variant.group_size /= 2;
+  const std::uint64_t groups = divide_up(walk.kept_runs(), variant.group_size);
+  return Schedule{std::move(variant), {{groups, 1, {0}}}};
 }
 
 Schedule tiled_map(const Program& program, const Target& target, Walk& walk, Variant variant) {
@@ -48,12 +84,37 @@ Schedule map(const Program& program, const Target& target, Walk& walk, std::uint
   walk.move_axis(walk.densest_axis(2), 0);
   if (const auto across = walk.axis_across(0); across && walk.kept_runs() >= tile_cells) {
     walk.move_axis(*across, 1);
-    return tiled_map(program, target, walk, {"map_tiled", group_size, 1});
+    return tiled_map(program, target, walk, variant_of("map_tiled", group_size, walk));
   }
-  const std::uint32_t lanes = lanes_for(program, walk.extent(0));
-  walk.width = lanes;
-  return {{"map_gpu", group_size, lanes, 0, lanes > 1 && walk.has_whole_packs()},
-          {{divide_up(walk.kept_runs(), group_size), 1, {0}}}};
+  if (auto schedule = map_of_records(program, target, walk, group_size))
+    return std::move(*schedule);
+  walk.width = lanes_for(program, walk.extent(0));
+  const Walk::Packs packs = walk.packs();
+  // Neighbouring points share a block of random bits, which costs more than any load.
+  if (packs == Walk::Packs::unaligned && !program.has_draws) stripe(walk);
+  Variant variant = variant_of("map_gpu", group_size, walk);
+  variant.has_whole_packs = walk.width > 1 && packs == Walk::Packs::whole;
+  return {variant, {{divide_up(walk.kept_runs(), group_size), 1, {0}}}};
+}
+
+std::optional<Schedule> reduction_of_lines(const Program& program, const Target& target,
+                                           const Walk& walk, std::uint32_t group_size) {
+  constexpr std::uint64_t lines_to_a_sector = 8;  // so that each group's first line is aligned
+  const std::uint64_t length = walk.reduced_runs();
+  const std::uint64_t lines = std::min<std::uint64_t>(
+      tile_cells / (length | 1U) / lines_to_a_sector * lines_to_a_sector, group_size);
+  std::uint64_t bytes = 0;
+  for (const Program::Fold& fold : program.folds) bytes += tile_cells * size_of(fold.type);
+  if (!walk.lanes_are_reduced() || lines == 0 || bytes > target.local_memory_bytes)
+    return std::nullopt;
+  return Schedule{variant_of("reduce_lines", group_size, walk),
+                  {{divide_up(walk.kept_runs(), lines), length, {lines}}}};
+}
+
+// Going by the shape, since where the operands start must not change how a sum is grouped.
+bool has_unaligned_lines(const Program& program, const Walk& walk) {
+  const std::uint64_t extent = walk.extent(walk.lane_axis);
+  return extent < walk.points() && extent % lanes_for(program, extent) != 0;
 }
 
 // How many work-items fold one result.
@@ -61,20 +122,29 @@ std::uint64_t members_for(const Program& program, const Walk& walk, std::uint64_
                           std::uint64_t group_size) {
   if (program.is_ordered) return 1;
   // Where results lie side by side, half a warp takes neighbouring ones: that fills whole sectors,
-  // and leaves more groups than a whole warp would.
+  // and leaves more groups than a whole warp would. Unaligned ones waste a sector, which a whole
+  // warp shares.
+  const std::uint64_t neighbours = has_unaligned_lines(program, walk) ? warp : warp / 2;
   const std::uint64_t teams =
-      walk.lanes_are_reduced() ? 1
-                               : std::min({std::bit_ceil(walk.kept_runs()), warp / 2, group_size});
+      walk.lanes_are_reduced()
+          ? 1
+          : std::min({std::bit_ceil(walk.kept_runs()), neighbours, group_size});
   return std::min(std::bit_ceil(divide_up(runs, 2)), group_size / teams);
 }
 
 Schedule reduction(const Program& program, const Target& target, Walk& walk,
                    std::uint32_t group_size) {
   choose_reduction_lanes(program, walk, 2);
+  if (auto schedule = reduction_of_lines(program, target, walk, group_size))
+    return std::move(*schedule);
+  const std::uint64_t extent = walk.extent(walk.lane_axis);
   const bool lanes_would_reorder = program.is_ordered && walk.lanes_are_reduced();
-  const std::uint32_t lanes =
-      lanes_would_reorder ? 1 : lanes_for(program, walk.extent(walk.lane_axis));
-  walk.width = lanes;
+  walk.width = lanes_would_reorder ? 1 : lanes_for(program, extent);
+  if (has_unaligned_lines(program, walk)) {
+    if (!walk.lanes_are_reduced()) walk.width /= 2;  // a group has twice the teams
+    stripe(walk);
+  }
+  const std::uint64_t lanes = walk.width;
   const std::uint64_t shared_per_item = program.folds.size() * lanes * program.widest_element;
   while (group_size > 1 && group_size * shared_per_item > target.local_memory_bytes)
     group_size /= 2;
@@ -90,7 +160,7 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
   const std::uint64_t runs = walk.reduced_runs();
   if (program.is_ordered) {
     const std::uint64_t stretch = std::min(runs, longest_chain(target));
-    Schedule schedule{{"reduce_gpu", group_size, lanes}, {}};
+    Schedule schedule{variant_of("reduce_gpu", group_size, walk), {}};
     for (std::uint64_t done = 0; done < runs; done += stretch) {
       Stage& next = schedule.stages.emplace_back(stage(stretch, stretch, false));
       next.reduced = runs;
@@ -102,8 +172,11 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
       std::min(groups_that_fill_a_device / stage(runs, runs, false).groups,
                runs / runs_per_member / members_for(program, walk, runs, group_size));
   const Chunks chunks(program, walk, wanted, lanes);
-  Schedule schedule{{"reduce_gpu", group_size, lanes}, {stage(runs, chunks.size, false)}};
-  if (chunks.count > 1) schedule.stages.push_back(stage(chunks.count, chunks.count, true));
+  // Chunks of whole warps start as well aligned as the first.
+  const std::uint64_t chunk = std::min(sdk::round_up(chunks.size, warp), runs);
+  Schedule schedule{variant_of("reduce_gpu", group_size, walk), {stage(runs, chunk, false)}};
+  if (const std::uint64_t splits = divide_up(runs, chunk); splits > 1)
+    schedule.stages.push_back(stage(splits, splits, true));
   return schedule;
 }
 

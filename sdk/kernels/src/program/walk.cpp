@@ -27,7 +27,7 @@ bool Walk::needs_wide_indices() const {
     if (lowest < -limit || highest > limit) return true;
   }
   // Groups and tiles pass the last point, but not by this much.
-  return sdk::element_count(extents) > limit / 2;
+  return points() > limit / 2;
 }
 
 unsigned Walk::densest_axis(std::uint64_t least_extent) const {
@@ -65,20 +65,59 @@ std::optional<unsigned> Walk::axis_across(unsigned axis) const {
   return std::nullopt;
 }
 
-bool Walk::has_whole_packs() const {
+bool Walk::moves_memory(std::size_t slot) const {
+  const Role role = program_.signature.operands[slot].role;
+  return role == Role::load || role == Role::store;
+}
+
+Walk::Packs Walk::packs() const {
   const auto is_aligned = [&](std::int64_t elements) {
     return elements % static_cast<std::int64_t>(width) == 0;
   };
+  bool are_whole = extent(lane_axis) % width == 0;
   for (std::size_t slot = 0; slot < arguments_.operand_count; ++slot) {
-    const Role role = program_.signature.operands[slot].role;
-    if (role != Role::load && role != Role::store) continue;
-    if (!is_aligned(arguments_.operands[slot].offset)) return false;
+    if (!moves_memory(slot)) continue;
+    if (stride(slot, lane_axis) == 0) {
+      are_whole = false;
+      continue;
+    }
+    if (!is_aligned(arguments_.operands[slot].offset)) return Packs::unaligned;
     for (unsigned axis = 0; axis < arguments_.rank; ++axis) {
       if (axis == lane_axis ? stride(slot, axis) != 1 : !is_aligned(stride(slot, axis)))
-        return false;
+        return Packs::unaligned;
     }
   }
-  return extent(lane_axis) % width == 0;
+  return are_whole ? Packs::whole : Packs::ragged;
+}
+
+std::vector<Record> Walk::records() const {
+  const auto& operands = arguments_.operands;
+  std::vector<std::size_t> strided;
+  for (std::size_t slot = 0; slot < arguments_.operand_count; ++slot) {
+    if (moves_memory(slot) && std::abs(stride(slot, 0)) > 1) strided.push_back(slot);
+  }
+  std::ranges::stable_sort(strided, {}, [&](std::size_t slot) { return operands[slot].offset; });
+
+  const auto& uses = program_.signature.operands;
+  const auto move_together = [&](std::size_t a, std::size_t b) {
+    return operands[a].buffer == operands[b].buffer && uses[a].role == uses[b].role &&
+           uses[a].type == uses[b].type &&
+           std::equal(operands[a].strides, operands[a].strides + arguments_.rank,
+                      operands[b].strides);
+  };
+  std::vector<Record> found;
+  for (const std::size_t slot : strided) {
+    const auto record = std::ranges::find_if(found, [&](const Record& other) {
+      return move_together(slot, other.back()) &&
+             operands[slot].offset == operands[other.back()].offset + 1 &&
+             std::ssize(other) < std::abs(stride(slot, 0));
+    });
+    (record == found.end() ? found.emplace_back() : *record).push_back(slot);
+  }
+  std::erase_if(found, [](const Record& record) { return record.size() == 1; });
+  // The offsets of different buffers must not decide which kernel is built.
+  std::ranges::sort(found);
+  return found;
 }
 
 void Walk::move_axis(unsigned from, unsigned to) {
@@ -88,7 +127,10 @@ void Walk::move_axis(unsigned from, unsigned to) {
 std::uint64_t Walk::runs(unsigned first_axis, unsigned end_axis) const {
   std::uint64_t count = 1;
   for (unsigned axis = first_axis; axis < std::min(end_axis, arguments_.rank); ++axis) {
-    count *= divide_up(extent(axis), axis == lane_axis ? width : 1);
+    // Stripes of whole warps start as well aligned as their line does.
+    count *= axis != lane_axis
+                 ? extent(axis)
+                 : sdk::round_up(divide_up(extent(axis), width), is_striped ? warp : 1);
   }
   return count;
 }
@@ -106,12 +148,14 @@ Parameters Walk::parameters(std::span<const std::uint64_t> schedule, std::uint64
   }
   std::for_each(schedule.begin(), schedule.end(), add);
 
+  const std::uint64_t point_gap = is_striped ? runs(lane_axis, lane_axis + 1) : 1;
+  const std::uint64_t run_gap = is_striped ? 1 : width;
   const sdk::Signature& signature = program_.signature;
   for (std::size_t slot = 0; slot < signature.operands.size(); ++slot) {
     packed.add(arguments_.operands[slot].offset);
-    add(stride(slot, lane_axis));
+    add(stride(slot, lane_axis) * point_gap);
     for (unsigned axis = 0; axis < (padded_rank() | 1U); ++axis) {
-      add(axis < arguments_.rank ? stride(slot, axis) * (axis == lane_axis ? width : 1) : 0);
+      add(axis < arguments_.rank ? stride(slot, axis) * (axis == lane_axis ? run_gap : 1) : 0);
     }
   }
   for (std::size_t slot = 0; slot < signature.operands.size(); ++slot) {
