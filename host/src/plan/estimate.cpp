@@ -22,6 +22,14 @@ std::optional<Lines> short_broadcast_axis(const Strided& map) {
   return Lines{inner, length, map.count() / length / inner};
 }
 
+// The axis of a concatenation that interleaves its inputs, as [x; y; z] does. A launch for each
+// input would write a part of every cache line.
+std::optional<Lines> short_leading_axis(const Strided& map) {
+  const Lines lines{map.extents[0], map.extents[1], map.extents[2]};
+  const bool interleaves = lines.inner == 1 && is_short_reduction(lines.length, lines.outer);
+  return interleaves ? std::optional(lines) : std::nullopt;
+}
+
 // For each value, how many of its elements all its views show, with each counted as often as it is
 // shown. A broadcast counts once, and the slices of an unrolled reduction do not count.
 std::vector<Extent> elements_viewed(const Tape& tape) {
@@ -95,6 +103,7 @@ std::vector<Estimate> estimate(const Tape& tape) {
     if (value.kind == Kind::view && total.has_unrolled_input) {
       total.short_axis = short_broadcast_axis(tape.map_of(value));
     }
+    if (value.kind == Kind::concatenate) total.short_axis = short_leading_axis(tape.map_of(value));
     estimates.push_back(total);
   }
   return estimates;

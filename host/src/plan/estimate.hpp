@@ -29,7 +29,8 @@ struct Estimate {
   double bytes = 0;
   double seams = 0;  // the concatenations on the way
   bool has_unrolled_input = false;
-  // The short axis along which it reads an unrolled reduction back, as in x ./ sum(x, 2).
+  // A short axis whose elements are best computed together: the one along which it reads an
+  // unrolled reduction back, as in x ./ sum(x, 2), or stacks rows, as in [x; y; z].
   std::optional<Lines> short_axis{};
 };
 
