@@ -65,7 +65,8 @@ const Prepared& PreparedCache::find(const ap_program& program) {
 
 // No program starts with the letters of a name, so the keys of the two kinds never meet.
 template <class Named>
-const Prepared& PreparedCache::find_named(const Named& operation) {
+const Prepared& PreparedCache::find_named(const Named& operation,
+                                          std::span<const ElementType> types) {
   const auto parameters = operation.parameters();
   const char* name = info(operation.kind).name;
   Prepared plan;
@@ -73,13 +74,16 @@ const Prepared& PreparedCache::find_named(const Named& operation) {
   if (const Prepared* known = recall(plan.key)) return *known;
   plan.summary = std::make_shared<std::string>(summary_of(operation));
   plan.table_bytes = table_bytes_of(operation);
-  return prepare(std::move(plan), {sizeof(ap_operation), name, &parameters}, {&operation.type, 1});
+  return prepare(std::move(plan), {sizeof(ap_operation), name, &parameters}, types);
 }
 
 const Prepared& PreparedCache::find(const sdk::Primitive& primitive) {
-  return find_named(primitive);
+  return find_named(primitive,
+                    std::array{primitive.type, primitive.type_of(sdk::Primitive::output)});
 }
-const Prepared& PreparedCache::find(const sdk::Routine& routine) { return find_named(routine); }
+const Prepared& PreparedCache::find(const sdk::Routine& routine) {
+  return find_named(routine, {&routine.type, 1});
+}
 
 const Prepared* PreparedCache::recall(std::string_view key) {
   const auto found = by_key_.find(key);

@@ -53,7 +53,7 @@ class PreparedCache {
 
  private:
   template <class Named>
-  const Prepared& find_named(const Named& operation);
+  const Prepared& find_named(const Named& operation, std::span<const ElementType> types);
   const Prepared* recall(std::string_view key);
   const Prepared& prepare(Prepared plan, const ap_operation& operation,
                           std::span<const ElementType> types);

@@ -30,8 +30,8 @@ std::uint64_t packed(const std::uint8_t* logicals, std::int64_t count) {
 }
 
 template <class T, class Source>
-void compress(const Job& job, const Source& source) {
-  const auto* mask = job.data<std::uint8_t>(sdk::Primitive::extra);
+void compress(const Job& job, std::size_t mask_slot, const Source& source) {
+  const auto* mask = job.data<std::uint8_t>(mask_slot);
   const std::int64_t count = job.extent(0);
   const std::int64_t chunks = divide_up(count, chunk);
   std::vector<std::int64_t> starts(chunks + 1);
@@ -57,16 +57,23 @@ void compress(const Job& job, const Source& source) {
 
 template <class T>
 void compress_values(const Job& job) {
-  compress<T>(job, [input = job.input<T>()](std::int64_t at) { return input[at]; });
+  compress<T>(job, sdk::Primitive::extra,
+              [input = job.input<T>()](std::int64_t at) { return input[at]; });
 }
 
 void compress_positions(const Job& job) {
-  compress<std::int64_t>(job, [](std::int64_t at) { return at; });
+  compress<std::int64_t>(job, sdk::Primitive::extra, [](std::int64_t at) { return at; });
+}
+
+void compress_subscripts(const Job& job) {
+  compress<double>(job, sdk::Primitive::input,
+                   [](std::int64_t at) { return static_cast<double>(at + 1); });
 }
 
 }  // namespace
 
 Task find_compress(const sdk::Primitive& primitive) {
+  if (primitive.kind == sdk::PrimitiveKind::find) return compress_subscripts;
   if (primitive.has(AP_COMPRESS_POSITIONS)) return compress_positions;
   return with_element<Task>(primitive.type, []<class T>(T) { return compress_values<T>; });
 }

@@ -10,8 +10,8 @@ using sdk::Primitive;
 constexpr std::uint64_t points_per_thread = 32 * 1024;
 
 // In the order of sdk::PrimitiveKind.
-constexpr std::array finders{find_scan, find_recurrence, find_compress,
-                             find_sort, find_scatter,    find_convolve};
+constexpr std::array finders{find_scan,    find_recurrence, find_compress, find_sort,
+                             find_scatter, find_convolve,   find_compress};
 
 // A sort works on 64-bit words, for which only an order has room in the output.
 std::uint64_t workspace_bytes(const Primitive& primitive) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <numeric>
 #include <vector>
 
@@ -40,9 +41,9 @@ void recurrence(Elements x, Elements y, Elements a, std::int64_t inner, std::int
   }
 }
 
-void compress(bool gives_positions, Elements x, Elements y, Elements mask) {
+void compress(const std::function<Number(std::int64_t)>& source, Elements y, Elements mask) {
   for (std::int64_t k = 0, next = 0; next < y.size(); ++k) {
-    if (mask[k].as<bool>()) y.set(next++, gives_positions ? Number::of(k) : x[k]);
+    if (mask[k].as<bool>()) y.set(next++, source(k));
   }
 }
 
@@ -108,8 +109,14 @@ void run_primitive(const Primitive& primitive, const ap_arguments& arguments) {
     case scan: return evaluator::scan(sdk::combiner_of(primitive.mode), x, y, first, second);
     case recurrence: return evaluator::recurrence(x, y, operand(Primitive::extra), first, second);
     case compress:
-      return evaluator::compress(primitive.has(AP_COMPRESS_POSITIONS), x, y,
-                                 operand(Primitive::extra));
+      return evaluator::compress(
+          [&](std::int64_t k) {
+            return primitive.has(AP_COMPRESS_POSITIONS) ? Number::of(k) : x[k];
+          },
+          y, operand(Primitive::extra));
+    case find:
+      return evaluator::compress(
+          [](std::int64_t k) { return Number::of(static_cast<double>(k + 1)); }, y, x);
     case sort: return evaluator::sort(primitive, x, y, first);
     case scatter: return evaluator::scatter(primitive.mode, x, y, operand(Primitive::extra));
     case convolve:

@@ -188,6 +188,10 @@ typedef struct ap_primitive {
 #define AP_COMPRESS "compress/1"
 enum { AP_COMPRESS_POSITIONS = 1 /* writes their i64 positions instead */ };
 
+/* Extents {count}; logical. Writes, in order, the subscripts of the inputs that are true, as f64
+ * and counted from 1, until the output is full. There are enough of them. */
+#define AP_FIND "find/1"
+
 /* Extents {length, segments}; not complex. Sorts each segment. NaN is above every number, and
  * elements that are equal, or both NaN, keep their order. */
 #define AP_SORT "sort/1"

@@ -57,9 +57,11 @@ enum class Form : std::uint8_t {
   column,
   odd,
   square,
+  odd_square,
   three_rows,
   three_columns,
   short_lines,
+  odd_short_lines,
   pages
 };
 
@@ -69,6 +71,8 @@ Shape shape_of(Form form, Extent count) {
     case Form::column: return {count, 1};
     case Form::odd: return {count - 7, 1};
     case Form::square: return {side, side};
+    case Form::odd_square: return {side - 1, side + 1};
+    case Form::odd_short_lines: return {33, count / 33};
     case Form::three_rows: return {3, count / 3};
     case Form::three_columns: return {count / 3, 3};
     case Form::pages: return {24, 24, count / (24 * 24)};
@@ -101,6 +105,17 @@ Array sorted(const Inputs& in) {
 Array triad(const Inputs& in) { return in.x + 2 * in.y; }
 Array masked(const Inputs& in) { return index(in.x, std::array{Subscript(in.mask)}); }
 
+// `count` elements along an axis of a matrix, from subscript `first` on.
+Array part(const Array& x, Axis axis, std::int64_t first, Extent count) {
+  std::array<Subscript, 2> subscripts{All{}, All{}};
+  subscripts.at(axis) = Slice{first, 1, count};
+  return index(x, subscripts);
+}
+
+Array rotated_rows(const Inputs& in) {
+  return concatenate(std::array{part(in.x, 0, 2, 2), 2 * part(in.x, 0, 1, 1)}, 0);
+}
+
 // Subscripts that the host need not check: each element's own position, or all the first.
 Subscript places(const Inputs& in, double step) {
   const Extent count = in.x.count();
@@ -128,11 +143,22 @@ std::vector<Case> cases() {
   return {
       {"map", column, triad, 24, 1.25, 1},
       {"map_odd", odd, triad, 24, 1.25, 1},
+      {"map_unaligned", column, [](auto& in) { return part(in.x, 0, 2, in.x.count() - 1) + 1; }, 16,
+       1.25, 1},
+      {"broadcast_3xN", three_rows, [](auto& in) { return in.x - sum(in.y, 0); }, 24, 1.25, 1},
+      {"broadcast_Nx3", three_columns, [](auto& in) { return in.x - sum(in.y, 1); }, 24, 1.25, 1},
+      {"stack_3xN", three_rows, rotated_rows, 16, 1.25, 1},
       {"transpose", square, [](auto& in) { return transpose(in.x) + 1; }, 16, 1.25, 1},
       {"sum", column, summed<0>, 8, 1.25, 2},
       {"sum_odd", odd, summed<0>, 8, 1.25, 2},
       {"sum_columns", square, summed<0>, 8, 1.25, 2},
       {"sum_rows", square, summed<1>, 8, 1.25, 2},
+      {"sum_columns_odd", odd_square, summed<0>, 8, 1.25, 2},
+      {"sum_rows_odd", odd_square, summed<1>, 8, 1.25, 2},
+      {"sum_3xN_down", three_rows, summed<0>, 8 + 8.0 / 3, 1.25, 1},
+      {"sum_Nx3_down", three_columns, summed<0>, 8, 1.25, 2},
+      {"sum_Nx3_across", three_columns, summed<1>, 8 + 8.0 / 3, 1.25, 1},
+      {"sum_short_odd", odd_short_lines, summed<0>, 8 + 8.0 / 33, 1.25, 1},
       {"sum_3xN_across", three_rows, summed<1>, 8, 1.25, 2},
       {"sum_short", short_lines, summed<0>, 8.4, 1.25, 1},
       {"cumsum", column, scanned<0>, 16, 1.75, 3},
@@ -149,6 +175,8 @@ std::vector<Case> cases() {
       {"integer_sum", column, [](auto& in) { return native_sum(cast(in.y, i32)); }, 8, 1.25, 3},
       {"mask", column, masked, 13, 2.5, 4},
       {"mask_odd", odd, masked, 13, 2.5, 4},
+      {"find", column, [](auto& in) { return find(in.mask); }, 5, 2.5, 4},
+      {"find_odd", odd, [](auto& in) { return find(in.mask); }, 5, 2.5, 4},
       {"sort", column, sorted<0>, 16, 15, 8},
       {"sort_odd", odd, sorted<0>, 16, 15, 8},
       {"sort_order", column, [](auto& in) { return sort_with_order(in.x, 0).order; }, 16, 15, 9},
@@ -169,20 +197,6 @@ std::vector<Case> cases() {
          return filtered(in, {1, -0.5, 0.1});
        },
        16, 8, 16},
-  };
-}
-
-// These miss the limits: 1.25 for maps and sums, and four kernels for `find`. They are held where
-// they stand. In the first four a thread's loads share sectors, because lines are three elements
-// long or start off a pack's boundary. A cache would serve those, but the meter models none.
-std::vector<Case> known_misses() {
-  using enum Form;
-  return {
-      {"broadcast_3xN", three_rows, [](auto& in) { return in.x - sum(in.y, 0); }, 24, 3.1, 2},
-      {"sum_3xN_down", three_rows, summed<0>, 8 + 8.0 / 3, 3.3, 1},
-      {"sum_Nx3_down", three_columns, summed<0>, 8, 1.4, 2},
-      {"sum_Nx3_across", three_columns, summed<1>, 8 + 8.0 / 3, 1.3, 1},
-      {"find", column, [](auto& in) { return find(in.mask); }, 5, 3.5, 5},
   };
 }
 
@@ -215,7 +229,6 @@ TEST_P(Metered, StaysWithinItsLimits) {
 std::string name_of(const testing::TestParamInfo<Case>& test) { return test.param.name; }
 
 INSTANTIATE_TEST_SUITE_P(Work, Metered, testing::ValuesIn(cases()), name_of);
-INSTANTIATE_TEST_SUITE_P(KnownMisses, Metered, testing::ValuesIn(known_misses()), name_of);
 
 TEST(Meter, CountsATriadExactly) {
   const CudaMockReading reading = reading_of(Inputs({metered, 1}), triad);
@@ -230,6 +243,22 @@ TEST(Meter, SeesAKernelThatIsNotCoalesced) {
     return index(in.x, std::array{Subscript(Slice{1, 16, count})}) + 1;
   });
   EXPECT_EQ(reading.sector_bytes, count * (32 + sizeof(double)));
+}
+
+TEST(Meter, AStencilStepWithARimIsOneKernel) {
+  const CudaMockReading reading =
+      reading_of(Inputs(shape_of(Form::square, metered)), [](const Inputs& in) {
+        const Extent inside = in.x.extent(0) - 2;
+        const auto block = [&](std::int64_t row, std::int64_t column) {
+          return std::array<Subscript, 2>{Slice{row, 1, inside}, Slice{column, 1, inside}};
+        };
+        Array u = in.x;
+        assign(u, block(2, 2),
+               index(u, block(1, 2)) + index(u, block(3, 2)) + index(u, block(2, 1)) +
+                   index(u, block(2, 3)));
+        return u;
+      });
+  EXPECT_EQ(reading.kernels, 1);
 }
 
 TEST(Meter, OneCrowdedElementOfAScatterIsShared) {

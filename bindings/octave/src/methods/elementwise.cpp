@@ -181,12 +181,12 @@ void install_casts() {
   catalogue().emplace("cast", group::elementwise);
 }
 
-// Each row of the elementwise table that has the name of one of Octave's built-ins is its method.
 // In the table below, this hides the host's. Since Octave 10, -0 has the real result of +0.
 Array lgamma(const Array& x) {
   return arrayport::lgamma(OCTAVE_MAJOR_VERSION >= 10 && is_floating(x.part_type()) ? x + 0 : x);
 }
 
+// Each row of the elementwise table that has the name of one of Octave's built-ins is its method.
 void install_table() {
 #define AP_BODY_1 unary
 #define AP_BODY_2 binary

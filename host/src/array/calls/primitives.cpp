@@ -88,6 +88,15 @@ Array true_positions(const Array& mask, const Shape& shape) {
   return Request{primitive, mask, &mask, {mask.count()}}.giving(shape);
 }
 
+Array true_subscripts(const Array& mask, const Shape& shape) {
+  Request request{{sdk::PrimitiveKind::find, type_of(mask)}, mask, nullptr, {mask.count()}};
+  if (!graph_of(mask).devices.selected().accepts(request.primitive))
+    return counted_from_one(true_positions(mask, shape), mask.count());
+  Array subscripts = request.giving(shape);
+  node_of(subscripts).facts.subscript_bound = mask.count();
+  return subscripts;
+}
+
 Array sort_lines(const Array& x, const graph::ReducedExtents& lines, unsigned mode) {
   const auto [inner, length, outer] = lines;
   const Array segments = with_pages_turned(x, inner, length, outer);

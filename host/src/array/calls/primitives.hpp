@@ -19,6 +19,8 @@ Array recurrence(const Array& x, const graph::ReducedExtents& lines, const Array
 // The first elements of `x` at which `mask` is true, or their positions, as many as fill `shape`.
 Array compress(const Array& x, const Array& mask, const Shape& shape);
 Array true_positions(const Array& mask, const Shape& shape);
+// The same as doubles, counted from 1.
+Array true_subscripts(const Array& mask, const Shape& shape);
 
 // Sorts each line of a real array. `mode` is the contract's.
 Array sort_lines(const Array& x, const graph::ReducedExtents& lines, unsigned mode);

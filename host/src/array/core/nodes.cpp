@@ -142,6 +142,12 @@ Array scaled_index(const Array& indices, Extent stride) {
   return convert(product, ElementType::i64);
 }
 
+Array counted_from_one(const Array& positions, Extent length) {
+  Array subscripts = apply(Op::add, convert(positions, ElementType::f64), 1);
+  node_of(subscripts).facts.subscript_bound = length;
+  return subscripts;
+}
+
 Array filled(const Array& peer, ElementType type, double value, const Shape& shape) {
   return hold(peer, record_constant(graph_of(peer), type, shape, scalar_of(type, value)));
 }

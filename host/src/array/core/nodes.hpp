@@ -35,6 +35,8 @@ Array take(const Array& x, const Array& indices);
 
 // An i64 array times a stride.
 Array scaled_index(const Array& indices, Extent stride);
+// Positions below `length` as Octave's subscripts: doubles from 1, known to need no check.
+Array counted_from_one(const Array& positions, Extent length);
 
 // Constants and generators in the runtime of `peer`.
 Array filled(const Array& peer, ElementType type, double value, const Shape& shape = {});

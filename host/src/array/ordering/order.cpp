@@ -85,13 +85,15 @@ Array first_occurrences(const Array& x) {
 Array midpoint(const Array& a, const Array& b, Midpoint way) {
   if (is_logical(a)) return b;
   const Array by_sum = (a + b) / 2;
-  const Array by_step = a + (b - a) / 2;
+  const auto by_step = [&] { return a + (b - a) / 2; };
   if (is_integer(a)) {
     const Array steps_up = way == Midpoint::half_step ? (a >= 0) | (b < 0) : a >= 0;
-    return select(steps_up, by_step, select(b <= 0, b + (a - b) / 2, by_sum));
+    return select(steps_up, by_step(), select(b <= 0, b + (a - b) / 2, by_sum));
   }
-  const Array safe = select(isinf(by_sum), a / 2 + b / 2, by_sum);
-  return way == Midpoint::half_step ? select(isfinite(by_step) & (a != b), by_step, safe) : safe;
+  Array safe = select(isinf(by_sum), a / 2 + b / 2, by_sum);
+  if (way == Midpoint::half_sum) return safe;
+  const Array stepped = by_step();
+  return select(isfinite(stepped) & (a != b), stepped, safe);
 }
 
 Reduction lines_of_statistic(std::string_view operation, const Array& x, const Axes& axes) {
@@ -115,7 +117,7 @@ Sorted sort_with_order(const Array& x, Axis axis, Direction direction) {
   const Reduction lines(x, axis);
   if (lines.length() <= 1 || x.count() == 0) return {unchanged(x), filled(x, f64, 1, x.shape())};
   const Array order = order_by(ordering_keys(x), lines, direction);
-  return {lines.pick(x, order), convert(order, f64) + 1};
+  return {lines.pick(x, order), counted_from_one(order, lines.length())};
 }
 
 Array order_of_rows(const Array& x, Direction direction) {
@@ -130,7 +132,7 @@ Array order_of_rows(const Array& x, Direction direction) {
       return convert(positions(x.runtime(), {x.extent(0), 1}), f64) + 1;
     const Array order = order_by(keys, Reduction(keys.front(), 0), direction);
     if (columns == x.extent(1) || !has_undecided_tie(x, order, columns))
-      return convert(order, f64) + 1;
+      return counted_from_one(order, x.extent(0));
   }
 }
 

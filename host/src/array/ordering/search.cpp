@@ -95,10 +95,10 @@ Array find(const Array& x, Extent limit, End end) {
     const Extent all = count_true(mask);
     const Extent count = std::min(all, limit);
     const Extent skipped = end == End::last ? all - count : 0;
-    const Array found = true_positions(mask, {skipped + count, 1});
+    const Array found = true_subscripts(mask, {skipped + count, 1});
     const Array kept = view(found, shape_of_found(x.shape(), count),
                             Strided::contiguous(count, static_cast<std::int64_t>(skipped)));
-    return convert(kept, f64) + static_cast<double>(start + 1);
+    return start == 0 ? kept : kept + static_cast<double>(start);
   };
   for (const Extent length : lengths_to_try(x, x.count())) {
     if (length < limit) continue;

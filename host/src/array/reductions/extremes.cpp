@@ -85,12 +85,6 @@ std::optional<ElementType> pair_type(unsigned opcode, const Reduction& reduction
                                                                           : std::nullopt;
 }
 
-Array counted_from_one(const Array& index, Extent length) {
-  Array result = convert(index, f64) + 1;
-  node_of(result).facts.subscript_bound = length;
-  return result;
-}
-
 // In one pass. Nothing if there is no type for the pairs, or `x` may yet turn out to be complex.
 std::optional<Extreme> extreme_of_pairs(unsigned opcode, const Array& x, const Axes& axes) {
   const Scope scope(x);

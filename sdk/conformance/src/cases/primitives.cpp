@@ -39,7 +39,8 @@ class Setup {
         add(points_).tolerance.any_zero = true;
         break;
       case PrimitiveKind::recurrence: recurrence(); break;
-      case PrimitiveKind::compress: compress(); break;
+      case PrimitiveKind::compress:
+      case PrimitiveKind::find: compress(); break;
       case PrimitiveKind::sort: sort(); break;
       case PrimitiveKind::scatter: scatter(); break;
       case PrimitiveKind::convolve: convolve(); break;
@@ -72,9 +73,11 @@ class Setup {
     const auto is_kept = [&](std::uint64_t k) { return k == points_ / 2 || scramble(k) % 3 == 0; };
     std::uint64_t kept = 0;
     for (std::uint64_t k = 0; k < points_; ++k) kept += is_kept(k) ? 1 : 0;
-    add(points_, samples(Sample::first, primitive_.type));
+    const Values mask = [&](std::uint64_t k) { return Number::of(is_kept(k)); };
+    const bool finds = primitive_.kind == PrimitiveKind::find;
+    add(points_, finds ? mask : samples(Sample::first, primitive_.type));
     add(points_ % 2 == 0 ? (kept + 1) / 2 : kept);
-    add(points_, [&](std::uint64_t k) { return Number::of(is_kept(k)); });
+    if (!finds) add(points_, mask);
   }
 
   // Ties, special values, and neighbours that differ only in their last bits.
@@ -167,7 +170,9 @@ void check_primitives(Kit& kit) {
       std::vector<Primitive> forms;
       for (const ElementType type : kit.types()) {
         const Primitive primitive{static_cast<PrimitiveKind>(row), type, mode, capacity};
-        if (primitive.exists()) forms.push_back(primitive);
+        const bool has_output =
+            std::ranges::count(kit.types(), primitive.type_of(Primitive::output)) > 0;
+        if (primitive.exists() && has_output) forms.push_back(primitive);
       }
       if (forms.empty()) continue;
       // Counting from the end starts with the floating types, which most programs use.

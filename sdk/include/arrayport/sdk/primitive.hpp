@@ -11,7 +11,15 @@
 
 namespace arrayport::sdk {
 
-enum class PrimitiveKind : std::uint8_t { scan, recurrence, compress, sort, scatter, convolve };
+enum class PrimitiveKind : std::uint8_t {
+  scan,
+  recurrence,
+  compress,
+  sort,
+  scatter,
+  convolve,
+  find
+};
 
 struct PrimitiveInfo {
   const char* name;
@@ -19,13 +27,14 @@ struct PrimitiveInfo {
   unsigned operand_count;
 };
 
-inline constexpr std::array<PrimitiveInfo, 6> primitive_table{{
+inline constexpr std::array<PrimitiveInfo, 7> primitive_table{{
     {AP_SCAN, 3, 2},
     {AP_RECURRENCE, 3, 3},
     {AP_COMPRESS, 1, 3},
     {AP_SORT, 2, 2},
     {AP_SCATTER, 1, 3},
     {AP_CONVOLVE, 0, 3},
+    {AP_FIND, 1, 2},
 }};
 
 constexpr const PrimitiveInfo& info(PrimitiveKind kind) {
@@ -53,6 +62,7 @@ struct Primitive {
         return mode <= (AP_SORT_DESCENDING | AP_SORT_ORDER) && !is_complex(type);
       case PrimitiveKind::scatter: return mode <= AP_SCATTER_DISTINCT || fold_accepts(mode, type);
       case PrimitiveKind::convolve: return mode <= AP_CONVOLVE_SKIPS_ZEROS && is_floating(type);
+      case PrimitiveKind::find: return mode == 0 && type == ElementType::logical;
       default: return mode == 0 && is_floating(type);
     }
   }
@@ -61,6 +71,7 @@ struct Primitive {
     const bool gives_positions = (kind == PrimitiveKind::compress && has(AP_COMPRESS_POSITIONS)) ||
                                  (kind == PrimitiveKind::sort && has(AP_SORT_ORDER));
     if (slot == output && gives_positions) return ElementType::i64;
+    if (slot == output && kind == PrimitiveKind::find) return ElementType::f64;
     if (slot == extra && kind == PrimitiveKind::scatter) return ElementType::i64;
     return slot == extra && kind == PrimitiveKind::compress ? ElementType::logical : type;
   }
@@ -134,7 +145,8 @@ void check_arguments(const Primitive& primitive, const ap_arguments& arguments, 
   check_length_at_least("capacity", points, primitive.capacity);
 
   std::array<std::optional<std::uint64_t>, 3> lengths{points, points, points};
-  if (primitive.kind == PrimitiveKind::compress || primitive.kind == PrimitiveKind::scatter) {
+  if (primitive.kind == PrimitiveKind::compress || primitive.kind == PrimitiveKind::find ||
+      primitive.kind == PrimitiveKind::scatter) {
     lengths[Primitive::output].reset();
   } else if (convolves) {
     const Convolution sizes(arguments);

@@ -6,6 +6,13 @@ namespace {
 constexpr std::uint64_t most_teams = 2048;  // each adds up the counts of all before it
 constexpr std::uint64_t mask_tile = tiling::mask_share * Pipeline::team_size;
 
+enum Picked : std::uint8_t { value, position, subscript };
+
+Picked picked_by(const sdk::Primitive& primitive) {
+  if (primitive.kind == sdk::PrimitiveKind::find) return subscript;
+  return primitive.has(AP_COMPRESS_POSITIONS) ? position : value;
+}
+
 }  // namespace
 
 void compress(Pipeline& pipeline, const sdk::Primitive& primitive, const Transfer& data,
@@ -17,7 +24,7 @@ void compress(Pipeline& pipeline, const sdk::Primitive& primitive, const Transfe
     const std::uint64_t teams = divide_up(data.count, span);
     const Span counts = pipeline.scratch(i64, teams);
     const auto launch = [&](bool writes_outputs) {
-      pipeline.launch_teams({"primitives/compress_gpu", type, primitive.mode}, teams,
+      pipeline.launch_teams({"primitives/compress_gpu", type, picked_by(primitive)}, teams,
                             {data.input, data.output, mask, counts},
                             {data.count, span, data.room, writes_outputs});
     };
@@ -31,7 +38,7 @@ void compress(Pipeline& pipeline, const sdk::Primitive& primitive, const Transfe
                     {data.count, pipeline.chunk()});
     scan(pipeline, u64, AP_OP_FOLD_SUM, counts, counts, {1, chunks, 1});
   }
-  pipeline.launch({"primitives/compress", type, primitive.mode}, chunks,
+  pipeline.launch({"primitives/compress", type, picked_by(primitive)}, chunks,
                   {data.input, data.output, mask, counts},
                   {data.count, pipeline.chunk(), data.room});
 }

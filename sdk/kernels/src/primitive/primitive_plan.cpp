@@ -12,7 +12,8 @@ std::uint64_t workspace_bytes(const Target& target, const Primitive& primitive) 
   switch (primitive.kind) {
     case PrimitiveKind::scan: return scan_bytes(target, primitive.type, points);
     case PrimitiveKind::recurrence: return recurrence_bytes(target, primitive.type, points);
-    case PrimitiveKind::compress: return compress_bytes(target, points);
+    case PrimitiveKind::compress:
+    case PrimitiveKind::find: return compress_bytes(target, points);
     case PrimitiveKind::sort: return sort_bytes(target, primitive);
     case PrimitiveKind::scatter: return scatter_bytes(primitive);
     default: return 0;
@@ -48,6 +49,7 @@ class PrimitivePlan final : public Plan {
                           arguments.operands[Primitive::extra].length, lines);
       case PrimitiveKind::compress:
         return compress(pipeline, primitive_, transfer, span(Primitive::extra));
+      case PrimitiveKind::find: return compress(pipeline, primitive_, transfer, input);
       case PrimitiveKind::sort:
         return sort(pipeline, type, primitive_.has(AP_SORT_DESCENDING), input,
                     primitive_.has(AP_SORT_ORDER) ? Sorted{{}, output} : Sorted{output, {}},

@@ -6,6 +6,7 @@ typedef struct {
 } Sizes;
 
 @include items
+@include primitives/picked
 
 #define PER_ITEM $mask_share
 #define TILE (GROUP_SIZE * PER_ITEM)
@@ -48,13 +49,7 @@ KERNEL(const GLOBAL $T* input, GLOBAL $T* output, const GLOBAL logical* mask, GL
       if (truths[item * PER_ITEM + k]) places[rank++] = (u16)(item * PER_ITEM + k);
     }
     BARRIER();
-    for (u32 k = item; k < found; k += GROUP_SIZE) {
-#if MODE == 1  // AP_COMPRESS_POSITIONS
-      output[p.offsets[1] + next + k] = start + places[k];
-#else
-      output[p.offsets[1] + next + k] = input[p.offsets[0] + start + places[k]];
-#endif
-    }
+    for (u32 k = item; k < found; k += GROUP_SIZE) output[p.offsets[1] + next + k] = PICKED(start + places[k]);
     next += found;
   }
 }
