@@ -147,6 +147,11 @@ void Data::download(std::uint64_t offset, std::span<std::byte> target,
   touch();
 }
 
+void Data::remember(std::span<const std::byte> bytes) {
+  seen_ = {{0, size_}, copy_of(bytes.data(), size_)};
+  buffer_->memory().context().count_download(size_);
+}
+
 void Data::download_once(std::span<std::byte> target) const {
   peek(0, target);
   if (!host_) buffer_->memory().context().count_download(target.size());
@@ -165,7 +170,7 @@ void Data::peek(std::uint64_t offset, std::span<std::byte> target) const {
 }
 
 void Data::evict() {
-  if (buffer_.use_count() > 1) return;
+  if (shares_buffer()) return;
   on_host();
   buffer_->memory().context().count(&Statistics::spills);
   leave_device();

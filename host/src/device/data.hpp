@@ -39,6 +39,9 @@ class Data final : public Tenant {
   bool is_defined() const { return state_ != State::undefined; }
   bool is_borrowed() const { return buffer_ && buffer_->is_borrowed(); }
   bool is_on(const Memory& memory) const { return buffer_ && &buffer_->memory() == &memory; }
+  // Whether something else keeps its buffer too.
+  bool shares_buffer() const { return buffer_.use_count() > 1; }
+  bool has_buffer_of(const Data& other) const { return buffer_ && buffer_ == other.buffer_; }
   Residency residency(const Memory& selected, ByteRange part) const;
 
   // Whether the only copy was on a device that has been lost and reset.
@@ -62,6 +65,8 @@ class Data final : public Tenant {
   // by sharing the target.
   void download(std::uint64_t offset, std::span<std::byte> target,
                 std::shared_ptr<const void> owner = nullptr);
+  // Takes all its bytes as downloaded, from a read that was made for something else.
+  void remember(std::span<const std::byte> bytes);
   // For bytes that will not be asked for again.
   void download_once(std::span<std::byte> target) const;
   // A read for the host's own decisions, such as a flag. It is not counted as a download.

@@ -36,6 +36,9 @@ struct Facts {
   };
   std::optional<Symmetry> symmetry;
 
+  // 1 for the result of a transform, and one more for each provisional operation since. Else 0.
+  std::uint8_t steps_from_signal = 0;
+
   // The last element that the host computed or read for itself. See run/witness.hpp.
   struct Sample {
     std::int64_t index;

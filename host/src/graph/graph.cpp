@@ -159,6 +159,13 @@ void Graph::set_replacement(Node& node, Node& replacement) {
   free_all(to_free);
 }
 
+void Graph::settle(Node& node) noexcept {
+  node.provisional = false;
+  Node* to_free = nullptr;
+  drop_attachment(node, to_free);
+  free_all(to_free);
+}
+
 void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
   leave(node);
   node.kind = Kind::stored;
@@ -170,7 +177,7 @@ void Graph::fill(Node& node, std::unique_ptr<device::Data> data) noexcept {
   enter(node);
   Node* to_free = nullptr;
   drop_inputs(node, to_free);
-  if (node.facts.structure == Structure::full) drop_attachment(node, to_free);
+  if (node.facts.structure == Structure::full && !node.provisional) drop_attachment(node, to_free);
   free_all(to_free);
 }
 

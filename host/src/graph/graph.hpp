@@ -12,9 +12,11 @@
 
 #include "arrayport/runtime.hpp"
 #include "device/devices.hpp"
+#include "graph/answers.hpp"
 #include "graph/definition.hpp"
 #include "graph/flag.hpp"
 #include "graph/fork.hpp"
+#include "graph/history.hpp"
 #include "graph/node.hpp"
 #include "graph/repeated_calls.hpp"
 
@@ -44,6 +46,8 @@ class Graph {
   // The element count and the index of recent witnesses, newest first. See run/witness.hpp.
   static constexpr std::size_t witnesses_kept = 8;
   std::array<std::pair<Extent, std::int64_t>, witnesses_kept> witnesses{};
+  Answers answers;
+  History factorizations;  // their orders and forms: see array/linalg/factorization.cpp
   // What `pinned_bytes` was when it was last found to be worth keeping. See run/limits.cpp.
   std::uint64_t justified_pinned_bytes = 0;
 
@@ -63,6 +67,8 @@ class Graph {
 
   void attach(Node& node, std::unique_ptr<Attachment> attachment);
   void set_replacement(Node& node, Node& replacement);
+  // A provisional node lets go of its recipe.
+  void settle(Node& node) noexcept;
   // Makes a pending node a stored one.
   void fill(Node& node, std::unique_ptr<device::Data> data) noexcept;
 

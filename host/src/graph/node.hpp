@@ -21,8 +21,8 @@ using plan::Kind;
 struct Definition;
 struct Node;
 
-// What the array layer keeps with a node, and the other nodes that this needs. A speculative node
-// has its recipe, and a matrix may have its diagonal, its order or its factors.
+// What the array layer keeps with a node, and the other nodes that this needs. A speculative or
+// provisional node has its recipe, and a matrix may have its diagonal, its order or its factors.
 struct Attachment {
   virtual ~Attachment() = default;
   boost::container::small_vector<Node*, 3> nodes;
@@ -51,11 +51,12 @@ struct Node : boost::intrusive::list_base_hook<> {
   std::unique_ptr<const plan::Call> call;
   std::unique_ptr<device::Data> data;  // it may have room to grow after the elements
   Facts facts;
-  std::unique_ptr<Attachment> attachment;  // until it is overwritten; a recipe until it is stored
+  std::unique_ptr<Attachment> attachment;  // until it is overwritten, or its recipe is not needed
 
   // Speculation. See array/core/observe.hpp.
   bool speculative = false;     // it rests on a guard that no kernel has checked
   bool mispredicted = false;    // that guard may have failed, so it will never be stored
+  bool provisional = false;     // its recipe has yet to confirm it: see array/core/provisional.hpp
   Node* replacement = nullptr;  // the same value with its true type, which this node holds
 
   // Ownership and identity, which only Graph writes.

@@ -1,5 +1,6 @@
 #include "run/execute.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -33,9 +34,7 @@ class Execution {
   }
 
   bool run() {
-    if (plan_.flag != plan::no_slot) {
-      bindings_[plan_.flag].data = &graph_.flag.lowered(graph_.devices.selected().memory);
-    }
+    if (plan_.flag != plan::no_slot) bind_flag();
     for (const plan::Step& step : plan_.steps) {
       for (const plan::Step::Allocation& allocation : step.allocates) allocate(allocation);
       graph_.devices.ledger().profiler.is_on() ? launch_profiled(step) : launch(step);
@@ -45,7 +44,9 @@ class Execution {
       for (const std::uint32_t place : step.completes) complete(buffers_[place]);
       for (const std::uint32_t place : step.releases) release(buffers_[place]);
     }
-    const bool is_raised = plan_.flag != plan::no_slot && graph_.flag.was_raised();
+    const bool is_raised =
+        plan_.flag != plan::no_slot &&
+        graph_.flag.was_raised(beside_flag_ != nullptr ? beside_flag_->data.get() : nullptr);
     for (Buffer& speculative : buffers_) {
       if (speculative.node == nullptr) continue;
       speculative.node->mispredicted = is_raised;
@@ -60,15 +61,29 @@ class Execution {
     std::unique_ptr<device::Data> data;  // until the node takes it
   };
 
+  void bind_flag() {
+    device::Device& device = graph_.devices.selected();
+    const auto number = std::ranges::find_if(plan_.buffers, [](const plan::Buffer& buffer) {
+      return buffer.count == 1 && buffer.is_speculative && buffer.demand == plan::Demand::required;
+    });
+    if (number != plan_.buffers.end() && !device.context.computes_in_host_memory())
+      beside_flag_ = &buffers_[number - plan_.buffers.begin()];
+    bindings_[plan_.flag].data = &graph_.flag.lowered(device.memory, beside_flag_ != nullptr);
+    bindings_[plan_.flag].offset = graph::Flag::offset;
+  }
+
   void allocate(const plan::Step::Allocation& allocation) {
     const plan::Buffer& buffer = plan_.buffers[allocation.buffer];
     if (allocation.in_place_of) {
       bindings_[buffer.slot].data = bindings_[plan_.buffers[*allocation.in_place_of].slot].data;
       return;
     }
-    buffers_[allocation.buffer].data =
-        std::make_unique<device::Data>(buffer.count * size_of(buffer.type));
-    bindings_[buffer.slot].data = buffers_[allocation.buffer].data.get();
+    Buffer& made = buffers_[allocation.buffer];
+    const std::uint64_t size = buffer.count * size_of(buffer.type);
+    made.data = &made == beside_flag_
+                    ? graph_.flag.room_for_number(graph_.devices.selected().memory, size)
+                    : std::make_unique<device::Data>(size);
+    bindings_[buffer.slot].data = made.data.get();
   }
 
   // The donor's node goes as soon as its readers have been stored, which is next.
@@ -131,6 +146,7 @@ class Execution {
   const plan::Plan& plan_;
   Bindings& bindings_;
   boost::container::small_vector<Buffer, 16> buffers_;  // as in the plan
+  Buffer* beside_flag_ = nullptr;  // the number that is read back with the flag
 };
 
 }  // namespace

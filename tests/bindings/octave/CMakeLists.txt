@@ -30,7 +30,7 @@ foreach(call IN LISTS sweeps for_matlab_programs
                    check_random_functions check_random_programs check_subtle_answers sweep_transforms
                    test_algebra test_arrayfun test_devices test_evaluation test_concatenation test_pages test_placement
                    test_interpolation test_loop_steps test_patterns test_profile test_programs test_reuse test_searches
-                   test_shortcuts test_updates)
+                   test_shortcuts test_spectral_steps test_updates)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
 arrayport_add_octave_test(cpu "replay_octave_tests assert")
@@ -75,7 +75,8 @@ if(ARRAYPORT_HAS_OPENCL)
   endforeach()
   arrayport_add_octave_test(opencl replay_octave_tests SHARE 50 FULL)
   foreach(call IN LISTS for_matlab_programs
-               ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_concatenation test_patterns)
+               ITEMS check_examples check_subtle_answers test_arrayfun test_evaluation test_concatenation test_patterns
+                     test_spectral_steps)
     arrayport_add_octave_test(opencl ${call} FULL)
   endforeach()
   arrayport_add_octave_test(opencl "check_workloads library" FULL ENVIRONMENT ARRAYPORT_FALLBACK=error)
@@ -89,10 +90,12 @@ if(ARRAYPORT_HAS_CUDA_MOCK)
     arrayport_add_octave_test(cuda ${call} SHARE 300)
   endforeach()
   arrayport_add_octave_test(cuda test_cuda_kernels ENVIRONMENT CUDA_DOUBLE_DEVICES=2 CUDA_DOUBLE_NVRTC=1)
-  arrayport_add_octave_test(cuda test_placed_transfers)
+  foreach(call test_loop_steps test_placed_transfers test_spectral_steps)
+    arrayport_add_octave_test(cuda ${call})
+  endforeach()
   arrayport_add_octave_test(cuda test_placement FULL)
   arrayport_add_octave_test(cuda replay_octave_tests SHARE 50 FULL)
-  foreach(call check_known_faults check_subtle_answers test_arrayfun test_concatenation test_loop_steps
+  foreach(call check_known_faults check_subtle_answers test_arrayfun test_concatenation
                test_patterns test_profile test_reuse)
     arrayport_add_octave_test(cuda ${call} FULL)
   endforeach()

@@ -1,6 +1,7 @@
 function test_algebra()
   randn('state', 1);
   run_each(@factors_have_small_residuals, @spectra_have_small_residuals, @singular_systems_warn_as_octave_does, ...
+           @a_weak_direction_is_found_wherever_it_lies, ...
            @rank_deficient_systems_get_the_shortest_solution, @matrices_that_are_not_finite_give_octaves_answers, ...
            @determinants_survive_overflow_on_the_way, @badly_scaled_exponentials_are_accurate, ...
            @gram_matrices_are_exactly_hermitian, @transposes_and_slices_are_not_copied, ...
@@ -110,6 +111,22 @@ function singular_systems_warn_as_octave_does()
   A = [1 2; 0 1e-20];
   assert(nthargout(2, @warning_of, @() gpuArray(A) \ [1; 2]), nthargout(2, @warning_of, @() A \ [1; 2]));
   assert(warning_of(@() outputs(2, @inv, gpuArray(zeros(2)))), '');
+end
+
+function a_weak_direction_is_found_wherever_it_lies()
+  % Each matrix is about ten times past the bound, and is weak along one axis or in no special direction.
+  for type = {'double', 'single'}
+    for n = [3, 10, 100]
+      for k = 1:n
+        sizes = ones(n, 1);
+        sizes(k) = eps(type{1}) / 20;
+        Q = orth(randn(n));
+        for A = {Q .* sizes, Q .* sizes', triu(Q / n, 1) + diag(sizes)}
+          assert(~isempty(warning_of(@() gpuArray(cast(A{1}, type{1})) \ ones(n, 1))));
+        end
+      end
+    end
+  end
 end
 
 function rank_deficient_systems_get_the_shortest_solution()

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <complex>
 #include <thread>
 
 #include "error_from.hpp"
@@ -23,6 +24,22 @@ TEST(Cuda, LaunchesWithoutWaiting) {
   EXPECT_EQ(cuda_mock_counts().waits, waits);
   EXPECT_GE(cuda_mock_counts().queued, 50);
   EXPECT_THAT(download<double>(x), Each(58));
+}
+
+TEST(Cuda, ReadsAFlagAndANumberTogether) {
+  const Runtime runtime = on_cuda();
+  const Array x = sevens(runtime);
+  const auto total = [&](double shift) { return sum(sqrt(x + shift), 0); };
+  const Array first = total(2);
+  EXPECT_THAT(download<double>(first), Each(3000));
+  for (const double root : {4, 5, 6}) {
+    runtime.wait();
+    const int waits = cuda_mock_counts().waits;
+    EXPECT_THAT(download<double>(total(root * root - 7)), Each(1000 * root));
+    EXPECT_EQ(cuda_mock_counts().waits, waits + 1);
+  }
+  EXPECT_THAT(download<std::complex<double>>(total(-11)), Each(std::complex(0.0, 2000.0)));
+  EXPECT_THAT(download<double>(first + 1), Each(3001));
 }
 
 TEST(Cuda, CompilesThePlansKernelsSideBySideAndNoOthers) {

@@ -40,20 +40,53 @@ class NoSpeculation {
   bool before_;
 };
 
+std::vector<Array> recipe_arguments(const Array& x) {
+  if (!node_of(x).attachment) throw Error(ErrorCode::failed, "a value has lost its recipe");
+  std::vector<Array> arguments;
+  for (graph::Node* argument : node_of(x).attachment->nodes) arguments.push_back(hold(x, argument));
+  return arguments;
+}
+
+Array by_recipe(const Array& x, std::span<const Array> arguments) {
+  const NoSpeculation exact(graph_of(x));
+  return static_cast<const Recipe&>(*node_of(x).attachment).make(arguments);
+}
+
+void settle(const Array& x) {
+  const Array exact = by_recipe(x, recipe_arguments(x));
+  graph_of(x).settle(node_of(x));
+  if (&node_of(exact) != &node_of(x)) succeed(x, exact);
+}
+
 void remake(const Array& x) {
   follow_replacements(x);
   const graph::Node& node = node_of(x);
   if (!node.speculative) return;
-  if (!node.attachment) throw Error(ErrorCode::failed, "a speculative value has no recipe");
-  std::vector<Array> arguments;
-  for (graph::Node* argument : node.attachment->nodes) arguments.push_back(hold(x, argument));
+  const std::vector<Array> arguments = recipe_arguments(x);
   std::for_each(arguments.begin(), arguments.end(), remake);
   std::for_each(arguments.begin(), arguments.end(), narrow);
   // If the guard that failed was another value's, remaking the arguments may have stored this one.
   if (!node.speculative) return;
-  const NoSpeculation exact(graph_of(x));
-  succeed(x, static_cast<const Recipe&>(*node.attachment).make(arguments));
+  succeed(x, by_recipe(x, arguments));
   run::bound_size(graph_of(x), node_of(x));
+}
+
+// What to evaluate for `x`. If that has a guard, the program's other speculative results join it,
+// so that one flag is read for all of them.
+graph::Nodes evaluated_with(const Array& x) {
+  graph::Graph& graph = graph_of(x);
+  const auto can_be_remade = [](const graph::Node& node) {
+    return node.speculative && !node.mispredicted && node.attachment;
+  };
+  graph::Nodes nodes{&run::worth_storing_for(node_of(x))};
+  if (!graph.speculates || !can_be_remade(node_of(x))) return nodes;
+  for (graph::Node& other : graph.held_pending()) {
+    if (&other != &node_of(x) && other.consumers == 0 && can_be_remade(other) && !other.symbolic &&
+        repays_fewer_waits(graph, other)) {
+      nodes.push_back(&other);
+    }
+  }
+  return nodes;
 }
 
 // Where the imaginary part is largest, since a loop is likeliest to keep it from zero there.
@@ -76,13 +109,13 @@ void confirm(const Array& x) {
 
 void compute(const Array& x) {
   for (refresh(x); !node_of(x).is_stored() && !node_of(x).is_view_of_stored(); refresh(x)) {
-    run::evaluate(graph_of(x), {&run::worth_storing_for(node_of(x))});
+    run::evaluate(graph_of(x), evaluated_with(x));
   }
   node_of(x).speculative = false;
 }
 
 void narrow(const Array& x) {
-  refresh(x);
+  for (refresh(x); node_of(x).provisional; refresh(x)) settle(x);
   if (!node_of(x).facts.may_narrow || node_of(x).symbolic) return;
   if (x.count() > 0 && run::has_witness(graph_of(x), node_of(x))) {
     node_of(x).facts.may_narrow = false;
@@ -102,6 +135,20 @@ void narrow(const Array& x) {
 
 bool holds_anywhere(const Array& condition) {
   return run::is_true_anywhere(graph_of(condition), node_of(condition));
+}
+
+bool check_once(const Array& condition) {
+  graph::Answers& answers = graph_of(condition).answers;
+  std::optional<graph::Question> question = graph::question_of(node_of(condition));
+  if (const auto known = question ? answers.find(*question) : std::nullopt) return *known;
+  const bool holds = holds_anywhere(condition);
+  if (question) answers.add(std::move(*question), holds);
+  return holds;
+}
+
+bool repays_fewer_waits(graph::Graph& graph, const graph::Node& x) {
+  constexpr Extent most_elements = Extent{1} << 20;
+  return x.count() <= most_elements && !graph.devices.selected().context.computes_in_host_memory();
 }
 
 double number_of(const Array& x) {

@@ -23,12 +23,19 @@ void refresh(const Array& x);
 void confirm(const Array& x);
 // Leaves `x` stored, or a view of something stored.
 void compute(const Array& x);
-// Makes `x` real if it is complex, Octave would narrow it, and its imaginary parts are all zero.
+// Settles `x` if it is provisional. Then makes it real if it is complex, Octave would narrow it,
+// and its imaginary parts are all zero.
 void narrow(const Array& x);
 
 // For the host's own decisions. They wait for the device, and their argument is not speculative.
 bool holds_anywhere(const Array& condition);
 double number_of(const Array& x);
+// For a check of an argument that a loop is likely to leave unchanged, such as a grid. Asked of the
+// same values again, it does not wait.
+bool check_once(const Array& condition);
+// Whether a wait costs more than any work on `x` that might be wasted to avoid it. It goes by size
+// and not by the device's costs, since a choice of transform shows in the rounding.
+bool repays_fewer_waits(graph::Graph& graph, const graph::Node& x);
 
 // Where the elements of an array lie, side by side.
 struct Place {

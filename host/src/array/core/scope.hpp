@@ -36,6 +36,8 @@ class Scope {
 
   bool is_outermost() const { return graph_.open_scopes == 1; }
   void admit(const Array& argument) const;
+  // All of that but the narrowing. See provisional.hpp.
+  void admit_unsettled(const Array& argument) const;
 
  private:
   void bound_holdings() const;
@@ -60,7 +62,8 @@ class CheckedScope : Scope {
   }
 };
 
-// How to record a value again if a speculation under it proves wrong. Its nodes are the arguments.
+// How to record a value again, if a speculation under it proves wrong or it is provisional. Its
+// nodes are the arguments.
 struct Recipe : graph::Attachment {
   virtual Array make(std::span<const Array> from) const = 0;
 };

@@ -1,5 +1,6 @@
 // The public elementwise functions: each finds its rule and records it.
 #include "array/core/promotion.hpp"
+#include "array/core/provisional.hpp"
 #include "array/core/scope.hpp"
 #include "array/elementwise/each_element.hpp"
 #include "array/elementwise/rules.hpp"
@@ -52,6 +53,8 @@ template <class... Arrays>
 
 // Octave keeps a matrix diagonal under these.
 Array record_row(Op operation, const Array& x) {
+  const auto lock = graph_of(x).lock();
+  if (std::optional<Array> part = provisional_part(operation, x)) return std::move(*part);
   constexpr std::array keep_diagonal{Op::negate, Op::abs, Op::real, Op::imag, Op::sqrt};
   const auto column =
       std::ranges::count(keep_diagonal, operation) > 0 ? as_diagonal(x) : std::nullopt;
@@ -59,6 +62,9 @@ Array record_row(Op operation, const Array& x) {
 }
 
 Array record_row(Op operation, const Array& a, const Array& b) {
+  const auto lock = graph_of(a).lock();
+  if (std::optional<Array> result = provisional_arithmetic(operation, a, b, by_rule))
+    return std::move(*result);
   if ((operation == Op::add || operation == Op::subtract) && a.count() == b.count()) {
     const auto left = as_diagonal(a);
     if (const auto right = left ? as_diagonal(b) : std::nullopt)

@@ -1,6 +1,7 @@
 #include "array/linalg/factorization.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "array/core/nodes.hpp"
@@ -16,6 +17,9 @@ namespace arrayport {
 namespace {
 
 using routine::triangular_solve;
+using Form = Factorization::Form;
+
+constexpr std::array special_forms{Form::upper, Form::lower, Form::cholesky};
 
 Array counting(const Array& peer, Extent count) {
   return convert(positions(peer.runtime(), {count, 1}), peer.part_type());
@@ -31,6 +35,31 @@ bool is_plainly_general(const Array& a) {
                         apply(Op::not_equal, below, beside));
 }
 
+// Where an element rules out one of the special forms.
+Array against(Form form, const Array& a) {
+  if (form == Form::upper) return against_upper_triangular(a);
+  if (form == Form::lower) return against_lower_triangular(a);
+  return against_hermitian(a) | (on_diagonal(a) & (real(a) <= 0));
+}
+
+Form form_to_try(const Array& a) {
+  compute(a);
+  if (is_plainly_general(a)) return Form::lu;
+  const auto* const form = std::ranges::find_if(
+      special_forms, [&](Form special) { return !holds_somewhere(against(special, a)); });
+  return form != special_forms.end() ? *form : Form::lu;
+}
+
+// A factorization as the history has it. With no form, it is one that cannot be done in one wait.
+std::uint64_t outcome(const Array& a, std::optional<Form> form) {
+  constexpr std::uint64_t kinds = 5;
+  return a.extent(0) * kinds + (form ? static_cast<std::uint64_t>(*form) + 1 : 0);
+}
+
+Array unit_signs(const Array& x) {
+  return choose(apply(Op::equal, x, 0), filled(x, type_of(x), 1), sign(x));
+}
+
 // Its nodes are the factors, and then any order of rows. A triangular matrix needs neither.
 struct KeptFactors final : graph::Attachment {
   Factorization::Form form{};
@@ -40,19 +69,35 @@ struct KeptFactors final : graph::Attachment {
 
 }  // namespace
 
-std::pair<Factorization, std::optional<double>> Factorization::to_solve_with(const Array& a,
-                                                                             double bound) {
+Factorization::Judged Factorization::judged(const Array& a, double bound) {
+  compute(a);
+  graph::History& history = graph_of(a).factorizations;
+  for (const Form form : {Form::upper, Form::lower, Form::cholesky, Form::lu}) {
+    if (history.expected() != outcome(a, form)) continue;
+    const Factorization trial(a, form);
+    const Array has_failed = trial.has_other_form() | trial.may_be_under(bound);
+    if (holds_anywhere(has_failed)) break;
+    history.note(outcome(a, form));
+    return {trial, std::nullopt};
+  }
+  const Factorization made(a);
+  const bool is_doubtful = holds_anywhere(made.may_be_under(bound));
+  history.note(
+      outcome(a, is_doubtful || made.is_indefinite_ ? std::nullopt : std::optional(made.form_)));
+  const double estimate = is_doubtful ? made.reciprocal_condition() : INFINITY;
+  return {made, estimate <= bound ? std::optional(estimate) : std::nullopt};
+}
+
+Factorization::Judged Factorization::to_solve_with(const Array& a, double bound) {
   compute(a);
   graph::Node& node = node_of(a);
   const auto* kept = dynamic_cast<const KeptFactors*>(node.attachment.get());
   if (kept != nullptr && kept->epoch == graph_of(a).epoch) {
-    Factorization known(a, kept->form);
-    if (!kept->nodes.empty()) known.factors_ = hold(a, kept->nodes[0]);
+    Factorization known(a, kept->form, kept->nodes.empty() ? a : hold(a, kept->nodes[0]));
     if (kept->nodes.size() > 1) known.order_ = hold(a, kept->nodes[1]);
     return {known, kept->singular};
   }
-  const Factorization made(a);
-  const std::optional<double> singular = made.reciprocal_condition_under(bound);
+  const auto [made, singular] = judged(a, bound);
   if (node.is_stored() && (!node.attachment || kept != nullptr) &&
       std::exchange(node.facts.was_solved_with, true) &&
       graph_of(a).devices.selected().has_ample_room_for(4 * node.bytes())) {
@@ -67,27 +112,32 @@ std::pair<Factorization, std::optional<double>> Factorization::to_solve_with(con
   return {made, singular};
 }
 
-Factorization::Factorization(const Array& a) : matrix_(a), factors_(a) {
-  compute(a);
-  const bool may_be_special = !is_plainly_general(a);
-  if (may_be_special && is_upper_triangular(a)) {
-    form_ = Form::upper;
-    return;
+Factorization::Factorization(const Array& a, Form form) : Factorization(a, form, a) {
+  if (form == Form::cholesky) {
+    const auto [lower, info] = routine::cholesky(a);
+    factors_ = lower;
+    info_ = info;
+  } else if (form == Form::lu) {
+    const routine::Lu lu = routine::lu(a);
+    factors_ = lu.factors;
+    order_ = lu.order;
   }
-  if (may_be_special && is_lower_triangular(a)) {
-    form_ = Form::lower;
-    return;
+}
+
+Factorization::Factorization(const Array& a) : Factorization(a, form_to_try(a)) {
+  if (!info_ || number_of(*info_) == 0) return;
+  *this = Factorization(a, Form::lu);
+  is_indefinite_ = true;
+}
+
+Array Factorization::has_other_form() const {
+  Array differs = info_ ? *info_ != 0 : filled(matrix_, ElementType::logical, 0);
+  for (const Form form : special_forms) {
+    if (form > form_) break;
+    const Array is_ruled_out = anywhere(against(form, matrix_));
+    differs = differs | (form == form_ ? is_ruled_out : !is_ruled_out);
   }
-  if (may_be_special && is_hermitian(a) && !holds_anywhere(real(diagonal_of(a)) <= 0)) {
-    if (const auto [lower, info] = routine::cholesky(a); number_of(info) == 0) {
-      factors_ = lower;
-      form_ = Form::cholesky;
-      return;
-    }
-  }
-  const routine::Lu lu = routine::lu(a);
-  factors_ = lu.factors;
-  order_ = lu.order;
+  return differs;
 }
 
 Array Factorization::solve(const Array& b) const {
@@ -129,8 +179,7 @@ double Factorization::estimate_norm_of_inverse() const {
   if (n == 1) return estimate;
   double column = 0;
   for (int step = 0; step < most_columns && std::isfinite(estimate); ++step) {
-    const Array signs = choose(apply(Op::equal, image, 0), filled(image, type, 1), sign(image));
-    const Extreme steepest = max_with_index(abs(solve_adjoint_factors(signs)), 0);
+    const Extreme steepest = max_with_index(abs(solve_adjoint_factors(unit_signs(image))), 0);
     if (std::exchange(column, number_of(steepest.index)) == column) break;
     image = solve_factors(convert(convert(index + 1 == column, matrix_.part_type()), type));
     const double found = number_of(one_norm(image));
@@ -150,19 +199,19 @@ double Factorization::reciprocal_condition() const {
   return std::isfinite(estimate) ? 1 / estimate / norm : 0;
 }
 
+// One step of Hager's ascent, from a right-hand side with no pattern. To fall short of the
+// inverse's norm by the margin, both of its solves must miss the weakest direction by as much.
+Array Factorization::may_be_under(double bound) const {
+  constexpr double margin = 1e3;
+  const Array index = counting(matrix_, matrix_.extent(0)) + 1;
+  const Array image = solve_factors(convert(sin(index * index), type_of(matrix_)));
+  // A NaN anywhere in the factors reaches this.
+  const Array inverse_norm = max(abs(solve_adjoint_factors(unit_signs(image))), 0, Nans::include);
+  return !(max(sum(abs(matrix_), 0), 1) * inverse_norm < 1 / (bound * margin));
+}
+
 std::optional<double> Factorization::reciprocal_condition_under(double bound) const {
-  // A right-hand side with no pattern shows the inverse's norm to within this factor, but for about
-  // one matrix in as many.
-  constexpr double margin = 1e6;
-  const Extent n = matrix_.extent(0);
-  const double most_growth = 1 / (bound * margin * static_cast<double>(n));
-  if (most_growth > 1) {
-    const Array index = counting(matrix_, n) + 1;
-    const Array image = solve_factors(convert(sin(index * index), type_of(matrix_)));
-    const Array largest = max(sum(abs(matrix_), 0), 1);
-    // A NaN anywhere in the factors reaches the image.
-    if (holds_anywhere(largest * sum(abs(image), 0) < most_growth)) return std::nullopt;
-  }
+  if (!holds_anywhere(may_be_under(bound))) return std::nullopt;
   const double estimate = reciprocal_condition();
   return estimate <= bound ? std::optional(estimate) : std::nullopt;
 }

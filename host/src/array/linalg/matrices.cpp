@@ -7,6 +7,7 @@
 #include "array/core/observe.hpp"
 #include "array/core/promotion.hpp"
 #include "array/layout/region.hpp"
+#include "array/reductions/reduction.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/reduce.hpp"
 #include "arrayport/view.hpp"
@@ -113,6 +114,10 @@ Array rows_in_order(const Array& x, const Array& order) {
               apply(Op::add, convert(order, ElementType::i64), scaled_index(columns, x.extent(0))));
 }
 
+Array anywhere(const Array& condition) {
+  return Reduction(condition, Axes::all()).reduce(AP_OP_FOLD_MAXIMUM, condition, 0);
+}
+
 bool holds_somewhere(const Array& condition) {
   constexpr Extent corner = 8;
   const bool is_large = condition.count() > 64 * corner * corner;
@@ -121,18 +126,17 @@ bool holds_somewhere(const Array& condition) {
          holds_anywhere(condition);
 }
 
-bool is_upper_triangular(const Array& x) {
-  const Array is_below = !compare_row_with_column(Op::less_equal, x);
-  return !holds_somewhere(is_below & apply(Op::not_equal, x, 0));
+Array against_upper_triangular(const Array& x) {
+  return (!compare_row_with_column(Op::less_equal, x)) & apply(Op::not_equal, x, 0);
 }
+Array against_lower_triangular(const Array& x) {
+  return above_diagonal(x) & apply(Op::not_equal, x, 0);
+}
+Array against_hermitian(const Array& x) { return apply(Op::not_equal, x, ctranspose(x)); }
 
-bool is_lower_triangular(const Array& x) {
-  return !holds_somewhere(above_diagonal(x) & apply(Op::not_equal, x, 0));
-}
-
-bool is_hermitian(const Array& x) {
-  return !holds_somewhere(apply(Op::not_equal, x, ctranspose(x)));
-}
+bool is_upper_triangular(const Array& x) { return !holds_somewhere(against_upper_triangular(x)); }
+bool is_lower_triangular(const Array& x) { return !holds_somewhere(against_lower_triangular(x)); }
+bool is_hermitian(const Array& x) { return !holds_somewhere(against_hermitian(x)); }
 
 bool is_finite(const Array& x) { return !holds_anywhere(!isfinite(x)); }
 

@@ -38,6 +38,13 @@ Array on_diagonal(const Array& x);
 // Row i of each page of the result is row order[i] of that page of `x`.
 Array rows_in_order(const Array& x, const Array& order);
 
+// Where an element keeps a matrix from being so.
+Array against_upper_triangular(const Array& x);
+Array against_lower_triangular(const Array& x);
+Array against_hermitian(const Array& x);
+
+// One logical, recorded with no wait.
+Array anywhere(const Array& condition);
 // Waits for the answer, which a corner of the matrix usually settles.
 bool holds_somewhere(const Array& condition);
 bool is_upper_triangular(const Array& x);

@@ -187,12 +187,11 @@ Solution inverse(const Array& given) {
   if (a.count() <= 1) {
     return {is_complex(a) ? choose(a == 0, filled(a, type_of(a), INFINITY), 1 / a) : 1 / a, {}};
   }
-  const Factorization factors(a);
-  const std::optional<double> singular = factors.reciprocal_condition_under(singular_bound(a));
+  const auto [factors, singular] = Factorization::judged(a, singular_bound(a));
   if (singular == 0.0) return {filled(a, a.part_type(), INFINITY, a.shape()), singular};
   const Array x = factors.solve(convert(identity_like(a), type_of(a)));
   // Later choices of method rest on a Hermitian matrix having a Hermitian inverse.
-  return {is_hermitian(a) ? x / 2 + ctranspose(x) / 2 : x, singular};
+  return {choose(anywhere(against_hermitian(a)), x, x / 2 + ctranspose(x) / 2), singular};
 }
 
 Array pseudo_inverse(const Array& a, std::optional<double> tolerance) {

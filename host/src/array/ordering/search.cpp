@@ -34,7 +34,7 @@ struct Search {
                                  : precision_of(type_of(table), type_of(values));
     table = flatten(convert(table, type));
     values = convert(values, type);
-    is_descending = holds_anywhere(last() < first());
+    is_descending = check_once(last() < first());
     place = is_evenly_spaced() ? convert(nearest_step(values), i64) : bisection();
   }
 
@@ -61,7 +61,7 @@ struct Search {
       return false;
     }
     const Array own = convert(positions(table.runtime(), table.shape()), type_of(table));
-    return !holds_anywhere(apply(Op::not_equal, nearest_step(table), own));
+    return !check_once(apply(Op::not_equal, nearest_step(table), own));
   }
 
   Array bisection() const {

@@ -9,6 +9,7 @@
 #include "array/calls/routine_call.hpp"
 #include "array/core/nodes.hpp"
 #include "array/core/promotion.hpp"
+#include "array/core/provisional.hpp"
 #include "array/core/scope.hpp"
 #include "array/layout/region.hpp"
 #include "array/signal/symmetry.hpp"
@@ -204,25 +205,65 @@ bool starts_with_nan(const Array& signal, std::span<const Axis> axes) {
   return holds_anywhere(apply(Op::isnan, start));
 }
 
-}  // namespace
-
-Array fft(const Array& x, std::span<const Axis> axes) {
-  const CheckedScope scope(x);
+Array transformed(const Array& x, std::span<const Axis> axes) {
   if (const auto routine = routine_across(x, axes, 0)) return record(*routine, {x}, x.shape());
   Array spectrum = with_axes_in_front(floating(x), axes, forward);
   if (!is_complex(x) && is_complex(spectrum)) note_symmetric(spectrum, axes);
   return spectrum;
 }
 
-Array ifft(const Array& x, std::span<const Axis> axes) {
+Array inverse(const Array& x, std::span<const Axis> axes, bool is_real) {
+  const auto routine = is_real ? std::nullopt : routine_across(x, axes, AP_INVERSE);
+  if (routine) return record(*routine, {x}, x.shape()) / static_cast<double>(routine->n);
+  return with_axes_in_front(as_complex(x), axes, [is_real](const Array& z, std::size_t rank) {
+    return backward(z, rank, is_real);
+  });
+}
+
+bool is_symmetric_by_construction(const Array& x, std::span<const Axis> axes) {
+  return is_symmetric_by_construction(
+      x, axes, [axes](const Array& part) { return is_symmetric(floating(part), axes); });
+}
+
+// With no wait. The guess is real only where the form of `x` shows that it should be.
+Array provisional_inverse(const Array& x, std::span<const Axis> axes) {
+  const auto exact = [along = std::vector(axes.begin(), axes.end())](const Array& guess,
+                                                                     const Array& spectrum) {
+    if (is_complex(guess)) return is_symmetric(spectrum, along) ? apply(Op::real, guess) : guess;
+    return starts_with_nan(guess, along) ? inverse(spectrum, along, is_symmetric(spectrum, along))
+                                         : guess;
+  };
+  return provisional_signal(inverse(x, axes, is_symmetric_by_construction(x, axes)), x,
+                            std::make_unique<RecipeOf<decltype(exact), 2>>(exact));
+}
+
+bool changes(const Array& x, std::span<const Axis> axes) {
+  return x.count() > 0 && std::ranges::any_of(axes, [&](Axis axis) { return x.extent(axis) > 1; });
+}
+
+}  // namespace
+
+Array fft(const Array& x, std::span<const Axis> axes) {
   const CheckedScope scope(x);
-  const auto check = [axes](const Array& part) { return is_symmetric(floating(part), axes); };
-  if (is_symmetric_by_construction(x, axes, check)) {
+  Array spectrum = transformed(x, axes);
+  if (changes(x, axes)) note_spectrum(spectrum);
+  return spectrum;
+}
+
+Array ifft(const Array& x, std::span<const Axis> axes) {
+  const Scope scope(x.runtime());
+  if (scope.is_outermost() && is_open_spectrum(x) && changes(x, axes) &&
+      repays_fewer_waits(graph_of(x), node_of(x))) {
+    scope.admit_unsettled(x);
+    return provisional_inverse(x, axes);
+  }
+  if (scope.is_outermost()) scope.admit(x);
+  confirm(x);
+  if (is_symmetric_by_construction(x, axes)) {
     if (Array signal = real_ifft(x, axes); !starts_with_nan(signal, axes)) return signal;
   }
-  if (const auto routine = routine_across(x, axes, AP_INVERSE);
-      routine && starts_off_the_real_axis(x))
-    return record(*routine, {x}, x.shape()) / static_cast<double>(routine->n);
+  if (routine_across(x, axes, AP_INVERSE) && starts_off_the_real_axis(x))
+    return inverse(x, axes, false);
   return with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
     return backward(z, rank, Mirror(z, z.shape(), rank).is_symmetric(z));
   });
@@ -230,9 +271,7 @@ Array ifft(const Array& x, std::span<const Axis> axes) {
 
 Array real_ifft(const Array& x, std::span<const Axis> axes) {
   const CheckedScope scope(x);
-  return real(with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
-    return backward(z, rank, true);
-  }));
+  return real(inverse(x, axes, true));
 }
 
 }  // namespace arrayport

@@ -45,11 +45,12 @@ Cells cells_of(const Lookup& along, Extent length) {
         apply(Op::minimum, apply(Op::maximum, floor(points), 1), static_cast<double>(length - 1));
     return {low - 1, low, one, one, filled(one, f64, static_cast<double>(length))};
   }
-  compute(*along.grid);
   const Array grid = flatten(*along.grid);
-  if (holds_anywhere(!(part_along(grid, 0, 0, length - 1) < part_along(grid, 0, 1, length - 1))))
+  if (check_once(!(part_along(grid, 0, 0, length - 1) < part_along(grid, 0, 1, length - 1))))
     throw Error(ErrorCode::unsupported, "a grid does not rise");
-  return cells_in(grid, along.points);
+  Cells cells = cells_in(grid, along.points);
+  compute(*along.grid);  // after the checks, which know a range by its form
+  return cells;
 }
 
 // A table at the corners of each point's cell. One position serves for all corners, and a table
