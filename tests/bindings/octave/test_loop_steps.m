@@ -3,7 +3,8 @@ function test_loop_steps()
   run_each(@plain_steps_never_wait, @a_condition_or_a_mask_waits_once, @a_solve_is_right_when_its_form_changes, ...
            @a_grid_is_checked_again_when_it_changes);
   if ~strcmp(gpuDevice().Provider, 'cpu')  % where a wait costs nothing, so no work is spent to avoid one
-    run_each(@a_solve_waits_once, @a_real_spectral_step_never_waits, @all_guards_share_one_wait);
+    run_each(@a_solve_waits_once, @a_real_spectral_step_never_waits, @all_guards_share_one_wait, ...
+             @a_complex_spectral_step_waits_for_each_transform);
   end
 end
 
@@ -90,6 +91,11 @@ function a_real_spectral_step_never_waits()
            @(x) x + real(ifft(D .* fft(x))) / 48, @(x) real(ifft2(fft2(x) ./ H + K)), ...
            @(x) real(ifft(fft(x) .* fft(1 - x))) / 48};
   assert(cellfun(@waits_of_a_turn, steps), zeros(size(steps)));
+end
+
+function a_complex_spectral_step_waits_for_each_transform()
+  P = exp(1i * rand(48));
+  assert(waits_of_a_turn(@(x) ifft2(fft2(x .* P) .* P)), 2);
 end
 
 function x = with_roots(x)

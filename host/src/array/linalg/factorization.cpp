@@ -72,16 +72,17 @@ struct KeptFactors final : graph::Attachment {
 Factorization::Judged Factorization::judged(const Array& a, double bound) {
   compute(a);
   graph::History& history = graph_of(a).factorizations;
+  const auto expected =
+      repays_fewer_waits(graph_of(a), node_of(a)) ? history.expected() : std::nullopt;
   for (const Form form : {Form::upper, Form::lower, Form::cholesky, Form::lu}) {
-    if (history.expected() != outcome(a, form)) continue;
+    if (expected != outcome(a, form)) continue;
     const Factorization trial(a, form);
-    const Array has_failed = trial.has_other_form() | trial.may_be_under(bound);
-    if (holds_anywhere(has_failed)) break;
+    if (holds_anywhere(trial.has_other_form() | trial.may_be_under(bound, trial.probe()))) break;
     history.note(outcome(a, form));
     return {trial, std::nullopt};
   }
   const Factorization made(a);
-  const bool is_doubtful = holds_anywhere(made.may_be_under(bound));
+  const bool is_doubtful = !made.is_far_above(bound);
   history.note(
       outcome(a, is_doubtful || made.is_indefinite_ ? std::nullopt : std::optional(made.form_)));
   const double estimate = is_doubtful ? made.reciprocal_condition() : INFINITY;
@@ -199,19 +200,32 @@ double Factorization::reciprocal_condition() const {
   return std::isfinite(estimate) ? 1 / estimate / norm : 0;
 }
 
-// One step of Hager's ascent, from a right-hand side with no pattern. To fall short of the
-// inverse's norm by the margin, both of its solves must miss the weakest direction by as much.
-Array Factorization::may_be_under(double bound) const {
-  constexpr double margin = 1e3;
+Array Factorization::probe() const {
   const Array index = counting(matrix_, matrix_.extent(0)) + 1;
-  const Array image = solve_factors(convert(sin(index * index), type_of(matrix_)));
-  // A NaN anywhere in the factors reaches this.
+  return solve_factors(convert(sin(index * index), type_of(matrix_)));
+}
+
+// One step of Hager's ascent. To fall short of the inverse's norm by the margin, both of its solves
+// must miss the weakest direction by as much.
+Array Factorization::may_be_under(double bound, const Array& image) const {
+  constexpr double margin = 1e3;
   const Array inverse_norm = max(abs(solve_adjoint_factors(unit_signs(image))), 0, Nans::include);
   return !(max(sum(abs(matrix_), 0), 1) * inverse_norm < 1 / (bound * margin));
 }
 
+bool Factorization::is_far_above(double bound) const {
+  // The probe alone shows the inverse's norm to within this factor, but for about one matrix in as
+  // many. Single precision has no room for that.
+  constexpr double margin = 1e6;
+  const double most_growth = 1 / (bound * margin * static_cast<double>(matrix_.extent(0)));
+  const Array image = probe();
+  return (most_growth > 1 &&
+          holds_anywhere(max(sum(abs(matrix_), 0), 1) * sum(abs(image), 0) < most_growth)) ||
+         !holds_anywhere(may_be_under(bound, image));
+}
+
 std::optional<double> Factorization::reciprocal_condition_under(double bound) const {
-  if (!holds_anywhere(may_be_under(bound))) return std::nullopt;
+  if (is_far_above(bound)) return std::nullopt;
   const double estimate = reciprocal_condition();
   return estimate <= bound ? std::optional(estimate) : std::nullopt;
 }

@@ -21,8 +21,8 @@ class Factorization {
 
   // The factors, and their `reciprocal_condition_under(bound)`.
   using Judged = std::pair<Factorization, std::optional<double>>;
-  // This waits only once for a matrix that is far from singular and has the form that a loop's
-  // earlier turns foretell.
+  // Where waits are dear, it takes only one for a matrix that is far from singular and has the form
+  // that a loop's earlier turns foretell.
   static Judged judged(const Array& a, double bound);
   // The same for A \ B, with a bound that never varies. A stored matrix that is solved with a
   // second time keeps its factors, until it changes or the epoch ends.
@@ -45,9 +45,13 @@ class Factorization {
   Array solve_factors(const Array& b) const;
   Array solve_adjoint_factors(const Array& b) const;
   double estimate_norm_of_inverse() const;
-  // Logical numbers, recorded with no wait.
+  // The solution for a right-hand side with no pattern. A NaN anywhere in the factors reaches it.
+  Array probe() const;
+  // Of the reciprocal condition number.
+  bool is_far_above(double bound) const;
+  // Logical numbers, recorded with no wait. `image` is the probe.
+  Array may_be_under(double bound, const Array& image) const;
   Array has_other_form() const;
-  Array may_be_under(double bound) const;
 
   Array matrix_;
   Array factors_;

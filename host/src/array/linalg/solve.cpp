@@ -191,6 +191,7 @@ Solution inverse(const Array& given) {
   if (singular == 0.0) return {filled(a, a.part_type(), INFINITY, a.shape()), singular};
   const Array x = factors.solve(convert(identity_like(a), type_of(a)));
   // Later choices of method rest on a Hermitian matrix having a Hermitian inverse.
+  if (!repays_fewer_waits(graph_of(a), node_of(a)) && !is_hermitian(a)) return {x, singular};
   return {choose(anywhere(against_hermitian(a)), x, x / 2 + ctranspose(x) / 2), singular};
 }
 
