@@ -26,7 +26,9 @@ std::optional<Lines> short_broadcast_axis(const Strided& map) {
 // input would write a part of every cache line.
 std::optional<Lines> short_leading_axis(const Strided& map) {
   const Lines lines{map.extents[0], map.extents[1], map.extents[2]};
-  const bool interleaves = lines.inner == 1 && is_short_reduction(lines.length, lines.outer);
+  constexpr Extent doubles_in_a_cache_line = 8;
+  const bool interleaves = lines.inner == 1 && lines.length <= doubles_in_a_cache_line &&
+                           is_short_reduction(lines.length, lines.outer);
   return interleaves ? std::optional(lines) : std::nullopt;
 }
 

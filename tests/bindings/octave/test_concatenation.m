@@ -5,7 +5,8 @@ function test_concatenation()
            @one_subscript_of_few_runs_keeps_its_direction, ...
            @what_the_pieces_share_is_computed_once, @many_seams_are_stored_first, @a_growing_array_is_right, ...
            @a_guard_is_checked_in_every_piece, @a_concatenation_keeps_its_value_through_assignments, ...
-           @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree);
+           @pieces_take_the_class_of_the_whole, @a_run_out_of_bounds_gives_octaves_error, @random_rearrangements_agree, ...
+           @a_few_rows_are_stacked_in_one_launch);
 end
 
 function agree(program, varargin)
@@ -22,6 +23,16 @@ end
 function a_periodic_stencil_stores_only_its_result()
   laplacian = @(u) circshift(u, 1) + circshift(u, -1) + circshift(u, 1, 2) + circshift(u, -1, 2) - 4 * u;
   assert(checked_memory_of(laplacian, rand(256)), 2^19);
+end
+
+function a_few_rows_are_stacked_in_one_launch()
+  x = gpuArray(rand(3, 2^17));
+  for program = {@(x) cross(x, x + 1), @(x) [x; x(1, :) .* x(2, :)], @(x) x - circshift(x, 1)}
+    arrayport('reset-stats');
+    result = gather(program{1}(x));
+    assert(count_of('launches'), 1);
+    assert(result, program{1}(gather(x)));
+  end
 end
 
 function u = smoothed(u)

@@ -156,6 +156,7 @@ std::vector<Case> cases() {
       {"sum_columns_odd", odd_square, summed<0>, 8, 1.25, 2},
       {"sum_rows_odd", odd_square, summed<1>, 8, 1.25, 2},
       {"sum_3xN_down", three_rows, summed<0>, 8 + 8.0 / 3, 1.25, 1},
+      {"sum_3xN_twice", three_rows, [](auto& in) { return sum(sum(in.x, 0), 1); }, 8, 1.25, 2},
       {"sum_Nx3_down", three_columns, summed<0>, 8, 1.25, 2},
       {"sum_Nx3_across", three_columns, summed<1>, 8 + 8.0 / 3, 1.25, 1},
       {"sum_short_odd", odd_short_lines, summed<0>, 8 + 8.0 / 33, 1.25, 1},

@@ -52,6 +52,12 @@ void fold_and_store(Pack& pack) {
   pack.fold(AP_OP_FOLD_SUM, square);
 }
 
+void fold_of_records(Pack& pack) {
+  const std::vector<sdk::Value> point = pack.load_record(f32, 3);
+  pack.store_record(std::array{point[2], point[0]});
+  pack.fold(AP_OP_FOLD_MAXIMUM, pack.add(AP_OP_subtract, f32, {point[0], point[1]}));
+}
+
 // The form of a softmax: a fold, work on its result, and points that read that and their own
 // stores.
 void passes(Pack& pack) {
@@ -159,6 +165,10 @@ void check_folds(Kit& kit) {
   run_packed(kit, in_any_order, scenes);
   run_packed(kit, of_pairs, scenes);
   run_packed(kit, {{"reduce/passes", passes}}, scenes);
+  run_packed(kit, {{"reduce/records", fold_of_records}},
+             {{Layout::offset, {7, 33}, 1},
+              {Layout::reversed, {300, 2}, 1},
+              {Layout::contiguous, {15013}, 1}});
   check_bins(kit);
   // A small kernel may take a wider path than a large one.
   run_packed(

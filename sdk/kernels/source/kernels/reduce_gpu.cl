@@ -23,6 +23,7 @@ typedef struct {
 KERNEL(
 @buffer    $const GLOBAL $T* b$n,
     GLOBAL u8* workspace, PARAMETERS) {
+@record  SHARED $T records$n[GROUP_SIZE][$pitch];
 @fold  SHARED $T shared$n[LANES][GROUP_SIZE];
   const u32 item = LOCAL_ID, members = (u32)p.schedule.members, spacing = (u32)p.schedule.spacing;
   const u32 teams = GROUP_SIZE / members, member = item / spacing % members;

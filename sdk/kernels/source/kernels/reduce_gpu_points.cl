@@ -11,13 +11,22 @@
 @sum  $T aside$n[LANES];
 @sum  EACH_LANE aside$n[lane] = add_identity_$T();
   u32 steps = 0;
-  for (Count number = first + member; number < last; number += members) {
-    if (p.schedule.second_stage) {
+  for (Count start = first; start < last; start += members) {
+    const Count number = start + member;
+    if (p.schedule.second_stage && number < last) {
 @fold      EACH_LANE total$n[lane] = $fold_$T(total$n[lane], PARTIAL_$n(number));
-    } else {
+    }
+#if HAS_RECORDS  // and so the group is one team
+    const Count points = p.schedule.second_stage ? 0 : last - start;
+    const int lane = 0, count = 1;
+#define RUN_OF(item) locate(p.space, start + (item), result)
+@include run_records
+#else
+    if (!p.schedule.second_stage && number < last) {
       const Run run = locate(p.space, number, result);
 @include run_gpu
     }
+#endif
     if (++steps % BLOCK == 0) {
 @sum      EACH_LANE aside$n[lane] = add_$T(aside$n[lane], total$n[lane]);
 @sum      EACH_LANE total$n[lane] = add_identity_$T();

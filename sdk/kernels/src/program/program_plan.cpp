@@ -50,6 +50,7 @@ void bind_records(const Program& program, const Variant& variant, Bindings& bind
     const auto [role, type] = program.signature.operands[record.front()];
     Variables item = slot_variables(record.front(), type);
     item["length"] = std::to_string(record.size());
+    item["pitch"] = std::to_string(pitch_of(record));
     bindings.lists["record"].push_back(item);
     bindings.lists[role == Role::load ? "loaded_record" : "stored_record"].push_back(item);
     for (std::size_t field = 0; field < record.size(); ++field) {
@@ -126,6 +127,7 @@ Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
   Recipe recipe{key.variant.name,
                 key.variant.group_size,
                 {{"AXES", key.rank},
+                 {"HAS_RECORDS", !key.variant.records.empty()},
                  {"IS_SMALL", program.is_small()},
                  {"LANES", key.variant.lanes},
                  {"MAX_TOTALS", max_totals},

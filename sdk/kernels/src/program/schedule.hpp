@@ -14,6 +14,9 @@ namespace arrayport::kernels {
 inline constexpr std::uint64_t tile_cells = 1024;
 inline constexpr std::uint64_t max_totals = 64;
 
+// In local memory. An odd one spreads a field of a warp's records over the banks.
+inline std::uint64_t pitch_of(const Record& record) { return record.size() | 1U; }
+
 // What is fixed when a kernel is built.
 struct Variant {
   std::string_view name;

@@ -35,16 +35,16 @@ Variant variant_of(std::string_view name, std::uint32_t group_size, const Walk& 
           .is_striped = walk.is_striped};
 }
 
-std::optional<Schedule> map_of_records(const Program& program, const Target& target,
-                                       const Walk& walk, std::uint32_t group_size) {
+// A variant that moves records through local memory, if the walk has any that fit beside
+// `bytes_per_item` of other things. Its runs are single points.
+std::optional<Variant> with_records(const Program& program, const Target& target, const Walk& walk,
+                                    Variant variant, std::uint64_t bytes_per_item) {
   // With more, too few groups would fit a processor to hide the time of their loads.
   const std::uint64_t room = std::min<std::uint64_t>(target.local_memory_bytes, 24 << 10);
-  const std::uint32_t smallest_group = std::min<std::uint32_t>(group_size, warp);
-  Variant variant = variant_of("map_records", group_size, walk);
-  std::uint64_t bytes_per_item = 0;
+  const std::uint32_t smallest_group = std::min<std::uint32_t>(variant.group_size, warp);
   for (Record& record : walk.records()) {
     const std::uint64_t bytes =
-        (record.size() | 1U) * size_of(program.signature.operands[record.front()].type);
+        pitch_of(record) * size_of(program.signature.operands[record.front()].type);
     if ((bytes_per_item + bytes) * smallest_group > room) continue;
     bytes_per_item += bytes;
     for (const std::size_t slot : record) variant.staged |= std::uint64_t{1} << slot;
@@ -52,8 +52,7 @@ std::optional<Schedule> map_of_records(const Program& program, const Target& tar
   }
   if (variant.records.empty()) return std::nullopt;
   while (variant.group_size * bytes_per_item > room) variant.group_size /= 2;
-  const std::uint64_t groups = divide_up(walk.kept_runs(), variant.group_size);
-  return Schedule{std::move(variant), {{groups, 1, {0}}}};
+  return variant;
 }
 
 Schedule tiled_map(const Program& program, const Target& target, Walk& walk, Variant variant) {
@@ -86,8 +85,9 @@ Schedule map(const Program& program, const Target& target, Walk& walk, std::uint
     walk.move_axis(*across, 1);
     return tiled_map(program, target, walk, variant_of("map_tiled", group_size, walk));
   }
-  if (auto schedule = map_of_records(program, target, walk, group_size))
-    return std::move(*schedule);
+  if (const auto variant =
+          with_records(program, target, walk, variant_of("map_records", group_size, walk), 0))
+    return {*variant, {{divide_up(walk.kept_runs(), variant->group_size), 1, {0}}}};
   walk.width = lanes_for(program, walk.extent(0));
   const Walk::Packs packs = walk.packs();
   // Neighbouring points share a block of random bits, which costs more than any load.
@@ -119,8 +119,10 @@ bool has_unaligned_lines(const Program& program, const Walk& walk) {
 
 // How many work-items fold one result.
 std::uint64_t members_for(const Program& program, const Walk& walk, std::uint64_t runs,
-                          std::uint64_t group_size) {
+                          const Variant& variant) {
+  const std::uint64_t group_size = variant.group_size;
   if (program.is_ordered) return 1;
+  if (!variant.records.empty()) return group_size;
   // Where results lie side by side, half a warp takes neighbouring ones: that fills whole sectors,
   // and leaves more groups than a whole warp would. Unaligned ones waste a sector, which a whole
   // warp shares.
@@ -132,26 +134,37 @@ std::uint64_t members_for(const Program& program, const Walk& walk, std::uint64_
   return std::min(std::bit_ceil(divide_up(runs, 2)), group_size / teams);
 }
 
-Schedule reduction(const Program& program, const Target& target, Walk& walk,
-                   std::uint32_t group_size) {
-  choose_reduction_lanes(program, walk, 2);
-  if (auto schedule = reduction_of_lines(program, target, walk, group_size))
-    return std::move(*schedule);
-  const std::uint64_t extent = walk.extent(walk.lane_axis);
+// Sets the walk's runs to suit.
+Variant variant_of_teams(const Program& program, const Target& target, Walk& walk,
+                         std::uint32_t group_size) {
+  const std::uint64_t bytes_per_lane = program.folds.size() * program.widest_element;
+  const bool can_be_one_team = walk.lanes_are_reduced() && walk.reduced_runs() >= group_size &&
+                               !program.is_ordered && !program.signature.has_barrier;
+  if (can_be_one_team) {
+    if (auto variant = with_records(program, target, walk,
+                                    variant_of("reduce_gpu", group_size, walk), bytes_per_lane))
+      return std::move(*variant);
+  }
   const bool lanes_would_reorder = program.is_ordered && walk.lanes_are_reduced();
-  walk.width = lanes_would_reorder ? 1 : lanes_for(program, extent);
+  walk.width = lanes_would_reorder ? 1 : lanes_for(program, walk.extent(walk.lane_axis));
   if (has_unaligned_lines(program, walk)) {
     if (!walk.lanes_are_reduced()) walk.width /= 2;  // a group has twice the teams
     stripe(walk);
   }
-  const std::uint64_t lanes = walk.width;
-  const std::uint64_t shared_per_item = program.folds.size() * lanes * program.widest_element;
-  while (group_size > 1 && group_size * shared_per_item > target.local_memory_bytes)
+  while (group_size > 1 && group_size * walk.width * bytes_per_lane > target.local_memory_bytes)
     group_size /= 2;
+  return variant_of("reduce_gpu", group_size, walk);
+}
 
+Schedule reduction(const Program& program, const Target& target, Walk& walk,
+                   std::uint32_t largest_group) {
+  choose_reduction_lanes(program, walk, 2);
+  if (auto schedule = reduction_of_lines(program, target, walk, largest_group))
+    return std::move(*schedule);
+  const Variant variant = variant_of_teams(program, target, walk, largest_group);
   const auto stage = [&](std::uint64_t runs, std::uint64_t chunk, bool is_second) {
-    const std::uint64_t members = members_for(program, walk, runs, group_size);
-    const std::uint64_t teams = group_size / members;
+    const std::uint64_t members = members_for(program, walk, runs, variant);
+    const std::uint64_t teams = variant.group_size / members;
     const std::uint64_t splits = divide_up(runs, chunk);
     return Stage{divide_up(walk.kept_runs(), teams) * splits,
                  runs,
@@ -160,7 +173,7 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
   const std::uint64_t runs = walk.reduced_runs();
   if (program.is_ordered) {
     const std::uint64_t stretch = std::min(runs, longest_chain(target));
-    Schedule schedule{variant_of("reduce_gpu", group_size, walk), {}};
+    Schedule schedule{variant, {}};
     for (std::uint64_t done = 0; done < runs; done += stretch) {
       Stage& next = schedule.stages.emplace_back(stage(stretch, stretch, false));
       next.reduced = runs;
@@ -170,11 +183,11 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
   }
   const std::uint64_t wanted =
       std::min(groups_that_fill_a_device / stage(runs, runs, false).groups,
-               runs / runs_per_member / members_for(program, walk, runs, group_size));
-  const Chunks chunks(program, walk, wanted, lanes);
+               runs / runs_per_member / members_for(program, walk, runs, variant));
+  const Chunks chunks(program, walk, wanted, variant.lanes);
   // Chunks of whole warps start as well aligned as the first.
   const std::uint64_t chunk = std::min(sdk::round_up(chunks.size, warp), runs);
-  Schedule schedule{variant_of("reduce_gpu", group_size, walk), {stage(runs, chunk, false)}};
+  Schedule schedule{variant, {stage(runs, chunk, false)}};
   if (const std::uint64_t splits = divide_up(runs, chunk); splits > 1)
     schedule.stages.push_back(stage(splits, splits, true));
   return schedule;
