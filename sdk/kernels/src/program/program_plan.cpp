@@ -153,6 +153,13 @@ Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
   return recipe;
 }
 
+Schedule schedule_for(const Program& program, const Target& target, Walk& walk) {
+  if (program.signature.has_bins) return schedule_for_bins(program, target, walk);
+  if (target.shape == Shape::cpu) return schedule_for_cpu(program, walk);
+  return program.folds.empty() ? schedule_gpu_map(program, target, walk)
+                               : schedule_gpu_reduction(program, target, walk);
+}
+
 class ProgramPlan final : public Plan {
  public:
   ProgramPlan(Launcher& launcher, Program program)
@@ -175,10 +182,7 @@ class ProgramPlan final : public Plan {
 
     const Target& target = launcher_.target();
     Walk walk(program_, arguments);
-    const Schedule schedule =
-        program_.signature.has_bins  ? schedule_for_bins(program_, target, walk)
-        : target.shape == Shape::gpu ? schedule_for_gpu(program_, target, walk)
-                                     : schedule_for_cpu(program_, walk);
+    const Schedule schedule = schedule_for(program_, target, walk);
     for (const Stage& stage : schedule.stages) {
       Parameters parameters = walk.parameters(stage.words, stage.reduced);
       const Key key{schedule.variant, walk.padded_rank(), walk.is_wide(),

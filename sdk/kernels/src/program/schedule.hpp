@@ -42,7 +42,8 @@ struct Schedule {
 };
 
 // These arrange the walk to suit. No count of processors enters, so no result depends on one.
-Schedule schedule_for_gpu(const Program& program, const Target& target, Walk& walk);
+Schedule schedule_gpu_map(const Program& program, const Target& target, Walk& walk);
+Schedule schedule_gpu_reduction(const Program& program, const Target& target, Walk& walk);
 Schedule schedule_for_cpu(const Program& program, Walk& walk);
 Schedule schedule_for_bins(const Program& program, const Target& target, Walk& walk);
 

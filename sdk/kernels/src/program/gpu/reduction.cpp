@@ -1,101 +1,16 @@
-// Neighbouring work-items take neighbouring memory: packs of up to 16 bytes where those are
-// aligned, and otherwise single elements, from several stripes at once or through local memory.
 #include <algorithm>
 #include <bit>
 #include <optional>
 #include <utility>
 
 #include "launcher.hpp"
-#include "program/schedule.hpp"
+#include "program/gpu/variant.hpp"
 
 namespace arrayport::kernels {
 namespace {
 
-constexpr std::uint32_t usual_group_size = 256;
 constexpr std::uint64_t groups_that_fill_a_device = 2048;
 constexpr std::uint64_t runs_per_member = 8;
-
-std::uint32_t lanes_for(const Program& program, std::uint64_t extent) {
-  if (!program.is_small() || extent < warp) return 1;
-  if (program.folds_pairs) return 1;  // in a pack, Mesa 25 loses the index of a NaN
-  return static_cast<std::uint32_t>(std::min<std::size_t>(16 / program.widest_element, 4));
-}
-
-// Narrows the runs until each stripe has two warps' worth of points, or most lanes could be idle.
-void stripe(Walk& walk) {
-  walk.width = std::clamp(std::bit_floor(walk.extent(walk.lane_axis) / (2 * warp)),
-                          std::uint64_t{1}, walk.width);
-  walk.is_striped = walk.width > 1;
-}
-
-Variant variant_of(std::string_view name, std::uint32_t group_size, const Walk& walk) {
-  return {.name = name,
-          .group_size = group_size,
-          .lanes = static_cast<std::uint32_t>(walk.width),
-          .is_striped = walk.is_striped};
-}
-
-// A variant that moves records through local memory, if the walk has any that fit beside
-// `bytes_per_item` of other things. Its runs are single points.
-std::optional<Variant> with_records(const Program& program, const Target& target, const Walk& walk,
-                                    Variant variant, std::uint64_t bytes_per_item) {
-  // With more, too few groups would fit a processor to hide the time of their loads.
-  const std::uint64_t room = std::min<std::uint64_t>(target.local_memory_bytes, 24 << 10);
-  const std::uint32_t smallest_group = std::min<std::uint32_t>(variant.group_size, warp);
-  for (Record& record : walk.records()) {
-    const std::uint64_t bytes =
-        pitch_of(record) * size_of(program.signature.operands[record.front()].type);
-    if ((bytes_per_item + bytes) * smallest_group > room) continue;
-    bytes_per_item += bytes;
-    for (const std::size_t slot : record) variant.staged |= std::uint64_t{1} << slot;
-    variant.records.push_back(std::move(record));
-  }
-  if (variant.records.empty()) return std::nullopt;
-  while (variant.group_size * bytes_per_item > room) variant.group_size /= 2;
-  return variant;
-}
-
-Schedule tiled_map(const Program& program, const Target& target, Walk& walk, Variant variant) {
-  std::uint64_t room = target.local_memory_bytes;
-  for (std::size_t slot = 0; slot < program.signature.operands.size(); ++slot) {
-    const std::uint64_t bytes =
-        (tile_cells + tile_cells / warp) * size_of(program.signature.operands[slot].type);
-    if (!walk.lies_across(slot, 0, 1) || bytes > room) continue;
-    variant.staged |= std::uint64_t{1} << slot;
-    room -= bytes;
-  }
-  walk.reduced_rank = 1;
-  const std::uint64_t columns = walk.reduced_runs();
-  const std::uint64_t rows = walk.kept_runs();
-  // A square, unless one side is too short for that.
-  const std::uint64_t across =
-      std::min(std::bit_ceil(columns), tile_cells / std::min(std::bit_ceil(rows), warp));
-  const std::uint64_t down = tile_cells / across;
-  const std::uint64_t tiles_across = divide_up(columns, across);
-  const std::uint64_t across_bits = std::countr_zero(across);
-  const std::uint64_t down_bits = std::countr_zero(down);
-  return {
-      variant,
-      {{tiles_across * divide_up(rows, down), columns, {across_bits, down_bits, tiles_across}}}};
-}
-
-Schedule map(const Program& program, const Target& target, Walk& walk, std::uint32_t group_size) {
-  walk.move_axis(walk.densest_axis(2), 0);
-  if (const auto across = walk.axis_across(0); across && walk.kept_runs() >= tile_cells) {
-    walk.move_axis(*across, 1);
-    return tiled_map(program, target, walk, variant_of("map_tiled", group_size, walk));
-  }
-  if (const auto variant =
-          with_records(program, target, walk, variant_of("map_records", group_size, walk), 0))
-    return {*variant, {{divide_up(walk.kept_runs(), variant->group_size), 1, {0}}}};
-  walk.width = lanes_for(program, walk.extent(0));
-  const Walk::Packs packs = walk.packs();
-  // Neighbouring points share a block of random bits, which costs more than any load.
-  if (packs == Walk::Packs::unaligned && !program.has_draws) stripe(walk);
-  Variant variant = variant_of("map_gpu", group_size, walk);
-  variant.has_whole_packs = walk.width > 1 && packs == Walk::Packs::whole;
-  return {variant, {{divide_up(walk.kept_runs(), group_size), 1, {0}}}};
-}
 
 std::optional<Schedule> reduction_of_lines(const Program& program, const Target& target,
                                            const Walk& walk, std::uint32_t group_size) {
@@ -156,8 +71,10 @@ Variant variant_of_teams(const Program& program, const Target& target, Walk& wal
   return variant_of("reduce_gpu", group_size, walk);
 }
 
-Schedule reduction(const Program& program, const Target& target, Walk& walk,
-                   std::uint32_t largest_group) {
+}  // namespace
+
+Schedule schedule_gpu_reduction(const Program& program, const Target& target, Walk& walk) {
+  const std::uint32_t largest_group = largest_group_for(target);
   choose_reduction_lanes(program, walk, 2);
   if (auto schedule = reduction_of_lines(program, target, walk, largest_group))
     return std::move(*schedule);
@@ -191,15 +108,6 @@ Schedule reduction(const Program& program, const Target& target, Walk& walk,
   if (const std::uint64_t splits = divide_up(runs, chunk); splits > 1)
     schedule.stages.push_back(stage(splits, splits, true));
   return schedule;
-}
-
-}  // namespace
-
-Schedule schedule_for_gpu(const Program& program, const Target& target, Walk& walk) {
-  const std::uint32_t group_size =
-      std::bit_floor(std::min(usual_group_size, target.max_group_size));
-  return program.folds.empty() ? map(program, target, walk, group_size)
-                               : reduction(program, target, walk, group_size);
 }
 
 }  // namespace arrayport::kernels
