@@ -36,7 +36,8 @@ target_include_directories(arrayport PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_link_libraries(arrayport
   PUBLIC arrayport::sdk
   PRIVATE arrayport_loader arrayport_plan arrayport_device arrayport_graph arrayport_run arrayport_array)
-target_link_options(arrayport PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions)
+target_link_options(arrayport PRIVATE LINKER:--no-undefined LINKER:-Bsymbolic-functions
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/src/exports.map")
 add_dependencies(arrayport arrayport_probe)
 set_target_properties(arrayport PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 

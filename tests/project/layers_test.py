@@ -119,6 +119,11 @@ class Links(unittest.TestCase):
                 self.assertFalse(links(plugin, host))
                 self.assertEqual(exports(plugin), ["arrayport_provider"])
 
+    def test_the_host_keeps_its_json_library_to_itself(self) -> None:
+        names = exports(Path(os.environ["LIBRARIES"]) / "libarrayport.so")
+        self.assertTrue(names)
+        self.assertEqual([name for name in names if "5boost4json" in name], [])
+
     def test_a_link_is_found(self) -> None:
         self.assertTrue(links(Path(os.environ["LINKED"]), Path(os.environ["LINKED_TO"])))
 
