@@ -2,7 +2,7 @@ function test_spectral_steps()
   % Work between a transform and its inverse may be recorded before it is known which steps are real.
   % Whatever is then asked of any step has Octave's answer.
   run_each(@each_step_agrees, @a_step_that_waited_in_memory_agrees, @a_part_agrees_with_its_whole, ...
-           @a_long_run_of_steps_agrees);
+           @a_long_run_of_steps_agrees, @transforms_of_reals_come_back_real_in_any_order);
 end
 
 function assert_agrees(actual, expected, label)
@@ -62,4 +62,13 @@ function a_long_run_of_steps_agrees()
     [spectrum, expected] = deal(spectrum / 2 + 1, expected / 2 + 1);
   end
   assert_agrees(ifft(spectrum), ifft(expected), 'a hundred steps');
+end
+
+function transforms_of_reals_come_back_real_in_any_order()
+  x = rand(64, 8) - 1;
+  for step = {@(x) fft(ifft(x)), @(x) fft(fft(x)), @(x) ifft(ifft(x)), @(x) fft(2 * fft(x) .^ 2)}
+    assert_agrees(step{1}(gpuArray(x)), real(step{1}(x)), func2str(step{1}));
+  end
+  assert_agrees(fft2(ifft2(gpuArray(x))), x, 'in two dimensions');
+  assert(gather(angle(ifft(gpuArray(x)))(1, :)), angle(ifft(x))(1, :));
 end

@@ -74,11 +74,19 @@ Array forward(const Array& x, std::size_t rank) {
   return is_complex(x) ? z : mirrored(z, x.shape(), rank);
 }
 
+// Not yet divided by the number of points.
 Array backward(const Array& z, std::size_t rank, bool is_real) {
   const Array needed = is_real ? part_along(z, 0, 0, z.extent(0) / 2 + 1) : z;
-  const Array signal = run_transform(transform_the_rest(needed, rank, AP_INVERSE), z.shape(), rank,
-                                     AP_INVERSE | (is_real ? AP_REAL : 0));
-  return signal / static_cast<double>(Shape(z.shape().extents().first(rank)).count());
+  return run_transform(transform_the_rest(needed, rank, AP_INVERSE), z.shape(), rank,
+                       AP_INVERSE | (is_real ? AP_REAL : 0));
+}
+
+double points_in(const Array& x, std::span<const Axis> axes) {
+  double points = 1;
+  for (Axis axis = 0; axis < x.shape().rank(); ++axis) {
+    if (std::ranges::count(axes, axis) > 0) points *= static_cast<double>(x.extent(axis));
+  }
+  return points;
 }
 
 Array as_complex(const Array& x) { return convert(x, complex_type(type_of(x))); }
@@ -110,9 +118,19 @@ Array transformed(const Array& x, std::span<const Axis> axes) {
 Array inverse(const Array& x, std::span<const Axis> axes, bool is_real) {
   const auto routine = is_real ? std::nullopt : routine_across(x, axes, AP_INVERSE);
   if (routine) return record(*routine, {x}, x.shape()) / static_cast<double>(routine->n);
-  return with_axes_in_front(as_complex(x), axes, [is_real](const Array& z, std::size_t rank) {
-    return backward(z, rank, is_real);
+  return with_axes_in_front(as_complex(x), axes, [&](const Array& z, std::size_t rank) {
+    return backward(z, rank, is_real) / points_in(x, axes);
   });
+}
+
+// As the conjugate of its transform, so that it is exactly symmetric and transforms back to reals.
+Array inverse_of_reals(const Array& x, std::span<const Axis> axes) {
+  const Array z = transformed(x, axes);
+  // Subtracting from 0 leaves no negative zero, which would turn the angle of a negative mean.
+  Array signal =
+      apply(Op::complex, apply(Op::real, z), 0 - apply(Op::imag, z)) / points_in(x, axes);
+  note_symmetric(signal, axes);
+  return signal;
 }
 
 bool is_symmetric_by_construction(const Array& x, std::span<const Axis> axes) {
@@ -140,6 +158,12 @@ bool changes(const Array& x, std::span<const Axis> axes) {
 
 Array fft(const Array& x, std::span<const Axis> axes) {
   const CheckedScope scope(x);
+  if (is_complex(x) && changes(x, axes) && is_symmetric_by_construction(x, axes)) {
+    Array reals = with_axes_in_front(
+        apply(Op::conj, x), axes,
+        [](const Array& z, std::size_t rank) { return backward(z, rank, true); });
+    if (!starts_with_nan(reals, axes)) return reals;
+  }
   Array spectrum = transformed(x, axes);
   if (changes(x, axes)) note_spectrum(spectrum);
   return spectrum;
@@ -157,10 +181,12 @@ Array ifft(const Array& x, std::span<const Axis> axes) {
   if (is_symmetric_by_construction(x, axes)) {
     if (Array signal = real_ifft(x, axes); !starts_with_nan(signal, axes)) return signal;
   }
+  if (!is_complex(x) && changes(x, axes))
+    return is_symmetric(floating(x), axes) ? inverse(x, axes, true) : inverse_of_reals(x, axes);
   if (routine_across(x, axes, AP_INVERSE) && starts_off_the_real_axis(x))
     return inverse(x, axes, false);
-  return with_axes_in_front(as_complex(x), axes, [](const Array& z, std::size_t rank) {
-    return backward(z, rank, is_mirrored(z, rank));
+  return with_axes_in_front(as_complex(x), axes, [&](const Array& z, std::size_t rank) {
+    return backward(z, rank, is_mirrored(z, rank)) / points_in(x, axes);
   });
 }
 
