@@ -9,8 +9,15 @@ typedef struct {
 KERNEL(
 @buffer    $const GLOBAL $T* b$n,
     PARAMETERS) {
-  const Count item = GROUP * GROUP_SIZE + LOCAL_ID;
-  if (item >= p.space.kept) return;
-  const Run run = locate(p.space, 0, item);
+@record  SHARED $T records$n[GROUP_SIZE][$pitch];
+  const Count first = GROUP * GROUP_SIZE;
+#define RUN_OF(item) locate(p.space, 0, first + (item))
+#if HAS_RECORDS
+  const Count points = p.space.kept - first;
+@include run_records
+#else
+  if (first + LOCAL_ID >= p.space.kept) return;
+  const Run run = RUN_OF(LOCAL_ID);
 @include run_gpu
+#endif
 }

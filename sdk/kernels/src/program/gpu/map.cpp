@@ -41,7 +41,7 @@ Schedule schedule_gpu_map(const Program& program, const Target& target, Walk& wa
     return tiled_map(program, target, walk, variant_of("map_tiled", group_size, walk));
   }
   if (const auto variant =
-          with_records(program, target, walk, variant_of("map_records", group_size, walk), 0))
+          with_records(program, target, walk, variant_of("map_gpu", group_size, walk), 0))
     return {*variant, {{divide_up(walk.kept_runs(), variant->group_size), 1, {0}}}};
   walk.width = lanes_for(program, walk.extent(0));
   const Walk::Packs packs = walk.packs();
