@@ -6,7 +6,7 @@ if(NOT PROJECT_NAME STREQUAL "arrayport")
   find_package(OpenCL REQUIRED)
 endif()
 
-arrayport_add_plugin(opencl PRIORITY 10 PARTS kernels lapack options
+arrayport_add_plugin(opencl PRIORITY 10 PARTS kernels options
   SOURCES device.cpp devices.cpp queue.cpp routines/clblast_check.cpp routines/factorizations.cpp routines/fourier.cpp
   routines/products.cpp routines/routines.cpp)
 target_compile_definitions(opencl_plugin PRIVATE CL_TARGET_OPENCL_VERSION=120)

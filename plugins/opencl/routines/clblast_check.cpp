@@ -2,7 +2,6 @@
 #include <random>
 #include <vector>
 
-#include "arrayport/lapack.hpp"
 #include "routines/clblast.hpp"
 
 namespace arrayport::opencl {
@@ -12,9 +11,8 @@ namespace {
 ProductSize trial_size(std::uint64_t side) { return {side + 37, side - 21, side + 5}; }
 
 // Freivalds's test: C x must be A (B x). Each element is -1, 0 or 1, so that every sum is exact.
-template <class T>
-bool multiplies_exactly(const Tools& tools, const ProductSize& size) {
-  constexpr ElementType type = element_type_of<T>;
+template <class Real>
+bool multiplies_exactly(const Tools& tools, ElementType type, const ProductSize& size) {
   Method parts;
   parts.reserve(type, clblast_workspace(tools.queue, type, size));
   std::array views{parts.reserve(type, size.m, size.k), parts.reserve(type, size.k, size.n),
@@ -27,7 +25,6 @@ bool multiplies_exactly(const Tools& tools, const ProductSize& size) {
 
   std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same trial on every run
   for (const Matrices& input : {a, b, x}) {
-    using Real = decltype(std::real(T{}));
     std::vector<Real> values(input.packed_bytes() / sizeof(Real));
     for (Real& value : values) value = static_cast<Real>(random() % 3) - 1;
     tools.queue.write(*buffer, input.byte_offset(), values.data(), input.packed_bytes());
@@ -36,9 +33,9 @@ bool multiplies_exactly(const Tools& tools, const ProductSize& size) {
   tools.kernels.multiply(b, x, bx, Update::assign);
   tools.kernels.multiply(a, bx, difference, Update::assign);
   tools.kernels.multiply(c, x, difference, Update::subtract);
-  std::vector<T> left(size.m);
+  std::vector<Real> left(difference.packed_bytes() / sizeof(Real));
   tools.queue.read(*buffer, difference.byte_offset(), left.data(), difference.packed_bytes());
-  return left == std::vector<T>(size.m);
+  return left == std::vector<Real>(left.size());
 }
 
 }  // namespace
@@ -49,8 +46,9 @@ void require_sound_clblast(const Tools& tools, ElementType type, bool copies_ope
     std::uint64_t side = 64;
     while (copies_operands && clblast_workspace(tools.queue, type, trial_size(side)) == 0)
       side += 64;
-    const bool is_sound = lapack::with_floating(
-        type, [&]<class T>(T) { return multiplies_exactly<T>(tools, trial_size(side)); });
+    const bool is_sound = part_type(type) == ElementType::f32
+                              ? multiplies_exactly<float>(tools, type, trial_size(side))
+                              : multiplies_exactly<double>(tools, type, trial_size(side));
     tools.clblast_is_sound.emplace(kernel, is_sound);
   }
   if (!tools.clblast_is_sound.at(kernel)) {

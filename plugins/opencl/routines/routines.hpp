@@ -1,4 +1,4 @@
-// The routines, by CLBlast, VkFFT and LAPACK where generated kernels would be too slow.
+// The routines, by CLBlast and VkFFT where generated kernels would be too slow.
 #pragma once
 
 #include <map>

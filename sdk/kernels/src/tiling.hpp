@@ -6,6 +6,7 @@
 #include <string>
 
 #include "arrayport/element_type.hpp"
+#include "arrayport/kernels/panels.hpp"
 #include "text/template.hpp"
 
 namespace arrayport::kernels::tiling {
@@ -32,6 +33,7 @@ inline Variables variables(ElementType type) {
           {"first_run", to_string(first_run)},
           {"scatter_fan", to_string(scatter_fan)},
           {"product_columns", to_string(product_columns)},
+          {"panel_width", to_string(Panels::width)},
           {"fine_roots", to_string(fine_roots)}};
 }
 

@@ -25,6 +25,9 @@ FUNCTION T lifted_T(R a) { return complex_R(a, (R)0); }
 //@ lifted: real
 FUNCTION T lifted_T(R a) { return a; }
 
+//@ scaled: real
+FUNCTION T scaled_T(T a, R factor) { return a * factor; }
+
 //@ shrunk: complex
 FUNCTION T shrunk_T(T a, R divisor) { return complex_R(a.re / divisor, a.im / divisor); }
 

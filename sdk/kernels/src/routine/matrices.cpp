@@ -42,7 +42,6 @@ bool MatrixKernels::shares_pages_of(std::int64_t rows, std::int64_t columns) con
 
 MatrixKernels::Team MatrixKernels::team_for(const Matrices& a) const {
   if (!shares_pages_of(a.rows, a.columns)) return {};
-  constexpr unsigned in_place = 1;
   constexpr std::uint64_t cells_of_a_member = 8;
   const std::uint64_t cells =
       std::bit_ceil(std::max<std::uint64_t>((a.rows | 1) * a.columns, warp * cells_of_a_member));
@@ -50,12 +49,16 @@ MatrixKernels::Team MatrixKernels::team_for(const Matrices& a) const {
       std::min<std::uint64_t>(cells / cells_of_a_member, Pipeline::team_size));
   if (cells * size_of(a.type) >=
       std::min<std::uint64_t>(launcher_.target().local_memory_bytes, 48 << 10))
-    return {in_place, Pipeline::team_size};
+    return team_in_place();
   return {static_cast<unsigned>(cells), members};
 }
 
+MatrixKernels::Team MatrixKernels::team_in_place() const {
+  return Pipeline::has_teams(launcher_.target()) ? Team{1, Pipeline::team_size} : Team{};
+}
+
 void MatrixKernels::launch(std::string_view name, ElementType type, std::int64_t items,
-                           std::initializer_list<Matrices> operands,
+                           const std::vector<Matrices>& operands,
                            std::initializer_list<std::int64_t> arguments, Team team) {
   std::vector<Span> spans;
   std::vector<std::int64_t> sizes;
@@ -161,10 +164,6 @@ void MatrixKernels::solve_factored(const Matrices& factors, const Matrices& orde
 
 void MatrixKernels::addresses(const Matrices& a, const Matrices& list) {
   launch("routines/addresses", a.type, a.pages, {a, list}, {});
-}
-
-void MatrixKernels::swap_rows(const Matrices& a, const Matrices& swaps) {
-  launch("routines/swap_rows", a.type, a.columns * a.pages, {a, swaps}, {});
 }
 
 void MatrixKernels::order_from_swaps(const Matrices& swaps, const Matrices& order) {

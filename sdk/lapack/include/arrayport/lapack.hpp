@@ -149,12 +149,6 @@ Int ungqr(Int m, Int n, Int k, T* a, Int lda, const T* tau, T* work, Int lwork) 
   return info;
 }
 
-// The upper triangular k x k factor of a block of k reflectors, each n long.
-template <class T>
-void larft(Int n, Int k, const T* v, Int ldv, const T* tau, T* t, Int ldt) {
-  AP_CALL(LAPACK_, larft, "F", "C", &n, &k, v, &ldv, tau, t, &ldt);
-}
-
 // m >= n. `iwork` holds 8 n, and `rwork` holds max(7 n, 5 n n + 5 n, 2 m n + 2 n n + n).
 template <class T>
 Int gesdd(char job, Int m, Int n, T* a, Real<T>* s, T* u, T* vt, T* work, Int lwork,

@@ -8,6 +8,7 @@
 #include <memory>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "arrayport/element_type.hpp"
 #include "arrayport/kernels/backend.hpp"
@@ -130,8 +131,7 @@ class MatrixKernels {
   // Writes where each page starts, as u64.
   void addresses(const Matrices& a, const Matrices& list);
 
-  // `swaps` are getrf's, from 1. They are i32, or for the second also i64.
-  void swap_rows(const Matrices& a, const Matrices& swaps);
+  // `swaps` are getrf's, from 1, as i32 or i64.
   void order_from_swaps(const Matrices& swaps, const Matrices& order);
 
   // `carries` has a row for each tile, and the columns of `y`.
@@ -149,6 +149,7 @@ class MatrixKernels {
   static std::int64_t root_count(std::int64_t length);
 
  private:
+  friend class Panels;
   struct Built;
 
   // The work-items that take one item together. With no members, each works alone.
@@ -156,14 +157,15 @@ class MatrixKernels {
     unsigned mode;  // the kernel's MODE
     std::uint32_t members;
   };
-  // For page_team.cl.
+  // For team.cl: the team for a page, and the largest that leaves its matrix in global memory.
   Team team_for(const Matrices& a) const;
+  Team team_in_place() const;
 
   // How many neighbouring elements one work-item takes.
   std::int64_t run() const;
   void launch(std::string_view name, ElementType type, std::int64_t items,
-              std::initializer_list<Matrices> operands,
-              std::initializer_list<std::int64_t> arguments, Team team = {});
+              const std::vector<Matrices>& operands, std::initializer_list<std::int64_t> arguments,
+              Team team = {});
 
   Launcher& launcher_;
   std::unique_ptr<Built> built_;

@@ -38,9 +38,9 @@ KERNEL(GLOBAL $T* b0, GLOBAL i32* b1, GLOBAL i32* b2, const Parameters p) {
     TEAM_BARRIER();
     if (!is_zero) SHARE(i, k + 1, m) A(i, k) = divide_$T(A(i, k), pivot);
     TEAM_BARRIER();
-    if (!is_zero) SHARE_COLUMNS(j, k + 1) {
+    if (!is_zero) SHARE_COLUMNS(j, k + 1, n) {
       const $T above = A(k, j);
-      SHARE_ROWS(i, k + 1) A(i, j) = minus_product_$T(A(i, j), A(i, k), above);
+      SHARE_ROWS(i, k + 1, m) A(i, j) = minus_product_$T(A(i, j), A(i, k), above);
     }
     TEAM_BARRIER();
   }

@@ -1,8 +1,8 @@
-// A team factors one page by Householder reflections, with LAPACK's signs. Reflection k is
-// I - SCALE(k) v v', where v is 1 and then what lies below A(k, k). Each member works it out for
-// itself, and applies it to its share of the columns.
+// A team factors one page by reflections, whose vectors stay below the diagonal. Each member works
+// out each reflection for itself, and applies it to its share of the columns.
 #define OWN_SIZES
 @include routines/page_team
+@include routines/reflection
 
 #define Q(i, j) AT(1, i, j)
 #define SCALE(k) AT(2, k, 0)
@@ -30,17 +30,15 @@ KERNEL(GLOBAL $T* b0, GLOBAL $T* b1, GLOBAL $T* b2, const Parameters p) {
     size += abs_$R(real_$T(head));
     $R squares = squared_$T(shrunk_$T(head, size));  // scaled, so that they stay in range
     BELOW squares += squared_$T(shrunk_$T(A(i, k), size));
-    const $R diagonal = (real_$T(head) < 0 ? size : -size) * sqrt_$R(squares);
-    const $T gap = subtract_$T(head, lifted_$T(diagonal));
-    const $T scale = reflects ? shrunk_$T(gap, -diagonal) : lifted_$T(0);
+    const Reflection reflection = reflection_of(head, size * sqrt_$R(squares), reflects);
     TEAM_BARRIER();
-    if (MEMBER == 0) SCALE(k) = scale;
+    if (MEMBER == 0) SCALE(k) = reflection.scale;
     if (reflects) {
-      if (MEMBER == 0) A(k, k) = lifted_$T(diagonal);
-      SHARE(i, k + 1, m) A(i, k) = divide_$T(A(i, k), gap);
+      if (MEMBER == 0) A(k, k) = lifted_$T(reflection.diagonal);
+      SHARE(i, k + 1, m) A(i, k) = divide_$T(A(i, k), reflection.gap);
     }
     TEAM_BARRIER();
-    if (reflects) SHARE(j, k + 1, n) REFLECT(A, conj_$T(scale))
+    if (reflects) SHARE(j, k + 1, n) REFLECT(A, conj_$T(reflection.scale))
     TEAM_BARRIER();
   }
   PUT_PAGE();
