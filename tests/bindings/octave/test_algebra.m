@@ -153,6 +153,15 @@ function determinants_survive_overflow_on_the_way()
   assert_on_device(det(gpuArray(diag([1e200 -1e200 1e-150 1e-150]))), -1e100, 1000);
   assert_on_device(det(gpuArray(diag([1e-200 1e-200 1e150 1e150]))), 1e-100, 1000);
   assert_on_device(det(gpuArray([1 2; 2 4])), 0);
+  for s = {1e160, single(1e21)}
+    s = s{1};
+    for d = {[1/s, 1/s, s, s], [s, 1i * s, 1/s, 1/s], [s, s, 0], [s, s], [s, s, 1i * s], [1/s, 1/s], [0, -1], [s * ones(1, 40), ones(1, 40) / s]}
+      U = full(diag(d{1})) + triu(ones(numel(d{1})), 1);
+      for A = {U, U', U([2, 1, 3:end], :)}
+        assert_on_device(det(gpuArray(A{1})), det(A{1}), 4);
+      end
+    end
+  end
 end
 
 function badly_scaled_exponentials_are_accurate()

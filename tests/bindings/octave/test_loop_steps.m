@@ -54,7 +54,8 @@ function a_solve_waits_once()
   A = rand(48) + 48 * eye(48);
   [H, S] = deal(A + A', single(A));
   steps = {@(x) (A + x) \ x, @(x) (H + (x + x')) \ x, @(x) triu(A + x) \ x, @(x) tril(A + x) \ x, ...
-           @(x) x / (A + x), @(x) inv(A + x), @(x) (S + x) \ x};
+           @(x) x / (A + x), @(x) inv(A + x), @(x) (S + x) \ x, @(x) x / det((A + x) / 48), ...
+           @(x) x / det(tril(A + x) / 48), @(x) x / norm(x)};
   assert(cellfun(@waits_of_a_turn, steps), ones(size(steps)));
   assert(waits_of_a_turn(@(x) triu(A + x) \ (tril(A + x) \ x)), 2);
 end

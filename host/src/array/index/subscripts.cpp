@@ -31,10 +31,6 @@ sdk::Reach ends_of(std::int64_t first, std::int64_t step, Extent count) {
   return sdk::reach("index", first, {&count, 1}, {&step, 1});
 }
 
-Array reduce_all(unsigned opcode, const Array& x) {
-  return Reduction(x, Axes::all()).reduce(opcode, x, 0);
-}
-
 Positions positions_of_mask(const Array& mask, Extent extent) {
   const Array picks = true_positions(mask, shape_of_picks(mask));
   if (picks.count() == 0 || mask.count() <= extent)

@@ -56,6 +56,10 @@ std::uint64_t outcome(const Array& a, std::optional<Form> form) {
   return a.extent(0) * kinds + (form ? static_cast<std::uint64_t>(*form) + 1 : 0);
 }
 
+std::optional<double> if_at_most(double value, double bound) {
+  return value <= bound ? std::optional(value) : std::nullopt;
+}
+
 Array unit_signs(const Array& x) {
   return choose(apply(Op::equal, x, 0), filled(x, type_of(x), 1), sign(x));
 }
@@ -85,8 +89,7 @@ Factorization::Judged Factorization::judged(const Array& a, double bound) {
   const bool is_doubtful = !made.is_far_above(bound);
   history.note(
       outcome(a, is_doubtful || made.is_indefinite_ ? std::nullopt : std::optional(made.form_)));
-  const double estimate = is_doubtful ? made.reciprocal_condition() : INFINITY;
-  return {made, estimate <= bound ? std::optional(estimate) : std::nullopt};
+  return {made, is_doubtful ? if_at_most(made.reciprocal_condition(), bound) : std::nullopt};
 }
 
 Factorization::Judged Factorization::to_solve_with(const Array& a, double bound) {
@@ -225,9 +228,7 @@ bool Factorization::is_far_above(double bound) const {
 }
 
 std::optional<double> Factorization::reciprocal_condition_under(double bound) const {
-  if (is_far_above(bound)) return std::nullopt;
-  const double estimate = reciprocal_condition();
-  return estimate <= bound ? std::optional(estimate) : std::nullopt;
+  return is_far_above(bound) ? std::nullopt : if_at_most(reciprocal_condition(), bound);
 }
 
 }  // namespace arrayport

@@ -1,4 +1,4 @@
-// LU, Cholesky and QR, and the determinant.
+// LU, Cholesky and QR.
 #include <algorithm>
 #include <array>
 #include <complex>
@@ -8,10 +8,8 @@
 
 #include "array/core/nodes.hpp"
 #include "array/core/scope.hpp"
-#include "array/layout/structure.hpp"
 #include "array/linalg/matrices.hpp"
 #include "array/linalg/routines.hpp"
-#include "array/reductions/reduction.hpp"
 #include "arrayport/elementwise.hpp"
 #include "arrayport/index.hpp"
 #include "arrayport/linalg.hpp"
@@ -24,25 +22,7 @@ namespace arrayport {
 namespace {
 
 Array from_one(const Array& order) {
-  return convert(reshape(order, {1, order.count()}), ElementType::f64) + 1;
-}
-
-// For each page, 1 or -1, by the number of pairs that are out of order.
-Array sign_of_permutation(const Array& order) {
-  const Array is_inverted = apply(Op::less, page_transpose(order), order);
-  const Array pairs = sum(is_inverted & above_diagonal(is_inverted), Axes(std::vector<Axis>{0, 1}));
-  return 1 - 2 * apply(Op::mod, pairs, 2);
-}
-
-// A plain product may leave the range on its way to a result that is inside it.
-Array product_of(const Array& pivots) {
-  Array product = Reduction(pivots, 0).reduce(AP_OP_FOLD_PRODUCT, pivots, 1);
-  const Array is_extreme = isinf(product) | (product == 0);
-  if (!holds_anywhere(is_extreme)) return product;
-  const Array sizes = convert(abs(pivots), ElementType::f64);
-  const Array by_logarithms = convert(exp(sum(apply(Op::log, sizes), 0)), pivots.part_type()) *
-                              Reduction(pivots, 0).reduce(AP_OP_FOLD_PRODUCT, sign(pivots), 1);
-  return choose(is_extreme & all(isfinite(pivots), 0), by_logarithms, product);
+  return counted_from_one(reshape(order, {1, order.count()}), order.count());
 }
 
 // Vendors' libraries have no QR with pivoting. But the order of a few columns follows from their
@@ -127,24 +107,6 @@ Qr qr(const Array& given, FactorSize size, Pivoting pivoting) {
   const Extent inner = size == FactorSize::full ? m : std::min(m, n);
   const routine::Qr packed = routine::qr(a, inner, AP_PIVOT);
   return {packed.q, upper_triangle(leading_block(packed.r, inner, n)), from_one(packed.order)};
-}
-
-Array determinant(const Array& a) {
-  require_square("det", a);
-  return page_determinant(a);
-}
-
-Array page_determinant(const Array& given) {
-  require_square_pages("det", given);
-  const CheckedScope scope(given);
-  const Array a = as_narrowed("det", given);
-  if (a.count() == 0) return filled(a, a.part_type(), 1, with_page_size(a.shape(), 1, 1));
-  if (const auto column = as_diagonal(given)) return product_of(*column);
-  if (const auto order = as_permutation(given)) return sign_of_permutation(*order);
-  if (is_upper_triangular(a) || is_lower_triangular(a)) return product_of(diagonal_of(a));
-  const auto [factors, order, info] = routine::lu(a);
-  return choose(info == 0, product_of(diagonal_of(factors)) * sign_of_permutation(order),
-                filled(a, type_of(a), 0));
 }
 
 Array page_cholesky(const Array& given) {

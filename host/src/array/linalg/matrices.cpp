@@ -114,9 +114,7 @@ Array rows_in_order(const Array& x, const Array& order) {
               apply(Op::add, convert(order, ElementType::i64), scaled_index(columns, x.extent(0))));
 }
 
-Array anywhere(const Array& condition) {
-  return Reduction(condition, Axes::all()).reduce(AP_OP_FOLD_MAXIMUM, condition, 0);
-}
+Array anywhere(const Array& condition) { return reduce_all(AP_OP_FOLD_MAXIMUM, condition); }
 
 bool holds_somewhere(const Array& condition) {
   constexpr Extent corner = 8;

@@ -18,7 +18,8 @@ namespace {
 
 // `a` is not wide. Its pages that are not finite, on which a library may never finish, become zero.
 routine::Spectrum decompose(const Array& a, Extent columns_of_u) {
-  if (is_finite(a)) return routine::svd(a, columns_of_u);
+  if (!repays_fewer_waits(graph_of(a), node_of(a)) && is_finite(a))
+    return routine::svd(a, columns_of_u);
   const Array is_good = all(isfinite(a), Axes({0, 1}));
   const auto spoil = [&](const Array& x, double with) {
     return choose(is_good, x, filled(x, type_of(x), with));

@@ -123,4 +123,8 @@ Array Reduction::pick(const Array& values, const Array& indices) const {
   return take(values, apply(Op::add, starts, scaled_index(indices, inner)));
 }
 
+Array reduce_all(unsigned opcode, const Array& x) {
+  return Reduction(x, Axes::all()).reduce(opcode, x, 0);
+}
+
 }  // namespace arrayport

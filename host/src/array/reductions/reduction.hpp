@@ -13,6 +13,9 @@ Axis first_longer_than_one(const Shape& shape);
 Array without_nans(const Array& x, Nans nans, double substitute);
 Array squared_magnitude(const Array& x);
 
+// A fold of every element. It is 0 if there is none.
+Array reduce_all(unsigned opcode, const Array& x);
+
 // Real arrays that order as `x` does, the one that matters least first.
 std::vector<Array> ordering_keys(const Array& x);
 
