@@ -29,7 +29,7 @@ foreach(call IN LISTS sweeps for_matlab_programs
              ITEMS check_examples check_exceptions check_function_table check_known_faults
                    check_random_functions check_random_programs check_subtle_answers sweep_transforms
                    test_algebra test_arrayfun test_devices test_evaluation test_concatenation test_pages test_placement
-                   test_interpolation test_loop_steps test_patterns test_profile test_programs test_reuse test_searches
+                   test_interpolation test_long_lines test_loop_steps test_patterns test_profile test_programs test_reuse test_searches
                    test_shortcuts test_spectral_steps test_updates)
   arrayport_add_octave_test(cpu ${call})
 endforeach()
@@ -68,6 +68,7 @@ arrayport_add_octave_test(cpu check_workloads FULL ENVIRONMENT ARRAYPORT_FALLBAC
 if(ARRAYPORT_HAS_OPENCL)
   arrayport_add_octave_test(opencl check_known_faults)
   arrayport_add_octave_test(opencl test_opencl_kernels)
+  arrayport_add_octave_test(opencl test_opencl_panels)
   arrayport_add_octave_test(opencl test_profile)
   foreach(call IN LISTS sweeps)
     arrayport_add_octave_test(opencl ${call} SHARE 400)
@@ -90,7 +91,7 @@ if(ARRAYPORT_HAS_CUDA_MOCK)
     arrayport_add_octave_test(cuda ${call} SHARE 300)
   endforeach()
   arrayport_add_octave_test(cuda test_cuda_kernels ENVIRONMENT CUDA_DOUBLE_DEVICES=2 CUDA_DOUBLE_NVRTC=1)
-  foreach(call test_loop_steps test_placed_transfers test_spectral_steps)
+  foreach(call test_long_lines test_loop_steps test_placed_transfers test_spectral_steps)
     arrayport_add_octave_test(cuda ${call})
   endforeach()
   arrayport_add_octave_test(cuda test_placement FULL)

@@ -62,7 +62,8 @@ enum class Form : std::uint8_t {
   three_columns,
   short_lines,
   odd_short_lines,
-  pages
+  pages,
+  large_pages
 };
 
 Shape shape_of(Form form, Extent count) {
@@ -76,6 +77,7 @@ Shape shape_of(Form form, Extent count) {
     case Form::three_rows: return {3, count / 3};
     case Form::three_columns: return {count / 3, 3};
     case Form::pages: return {24, 24, count / (24 * 24)};
+    case Form::large_pages: return {64, 64, count / (64 * 64)};
     default: return {20, count / 20};
   }
 }
@@ -129,6 +131,17 @@ Array assigned(const Inputs& in, double step) {
   return target;
 }
 
+// The subscripts are read twice, since they must be checked first.
+Array binned(const Array& fractions, const Inputs& in, Extent bins) {
+  const Array subscripts = floor(fractions * static_cast<double>(bins)) + 1;
+  return accumulate_at(Accumulation::sum, subscripts, bins, in.y, number(0));
+}
+
+// Nine outputs, each of which reads nearly all of both arrays.
+Array correlated(const Inputs& in) {
+  return convolve(in.x, part(in.y, 1, 1, in.y.extent(1) - 8), ConvolutionPart::valid);
+}
+
 Array filtered(const Inputs& in, const std::vector<double>& feedback) {
   return filter({number(1), row(feedback), 0}, in.x);
 }
@@ -173,6 +186,13 @@ std::vector<Case> cases() {
       {"cumsum_short", short_lines, scanned<0>, 16, 1.75, 3},
       {"cumprod", column, [](auto& in) { return cumprod(in.y, 0); }, 16, 1.75, 4},
       {"prod", column, [](auto& in) { return prod(in.y, 0); }, 8, 1.75, 12},
+      {"prod_columns", square, [](auto& in) { return prod(in.y, 0); }, 8, 1.75, 12},
+      {"prod_rows", square, [](auto& in) { return prod(in.y, 1); }, 8, 1.75, 12},
+      {"prod_with_zeros", column, [](auto& in) { return prod(in.y * in.mask, 0); }, 9, 1.75, 12},
+      {"prod_complex", column, [](auto& in) { return prod(complex(in.y, in.x / 1e6), 0); }, 16,
+       1.75, 12},
+      {"integer_sum_rows", square, [](auto& in) { return native_sum(cast(in.y, i32), 1); }, 8, 1.25,
+       3},
       {"integer_sum", column, [](auto& in) { return native_sum(cast(in.y, i32)); }, 8, 1.25, 3},
       {"mask", column, masked, 13, 2.5, 4},
       {"mask_odd", odd, masked, 13, 2.5, 4},
@@ -186,9 +206,16 @@ std::vector<Case> cases() {
       {"sort_short", short_lines, sorted<0>, 16, 1.25, 1},
       {"assign", column, [](auto& in) { return assigned(in, 1); }, 24, 5, 5},
       {"assign_crowded", column, [](auto& in) { return assigned(in, 0); }, 24, 5, 5},
+      {"ten_bins", column, [](auto& in) { return binned(in.x, in, 10); }, 24, 1.25, 5},
+      {"ten_bins_crowded", odd, [](auto& in) { return binned(in.x / 10, in, 10); }, 24, 1.25, 5},
+      {"many_bins", column, [](auto& in) { return binned(in.x, in, 1000); }, 24, 1.25, 5},
+      {"median", column, [](auto& in) { return median(in.x, 0); }, 8, 15, 16},
+      {"median_short", short_lines, [](auto& in) { return median(in.x, 0); }, 8.4, 15, 8},
       {"convolve_5x5", square, convolved(5, 5), 16, 1.5, 2},
       {"convolve_long", column, convolved(600, 1), 16, 3, 2},
       {"convolve_3xN", three_rows, convolved(3, 7), 16, 1.75, 2},
+      {"convolve_to_few", square, correlated, 2 * 8 * 9, 1.25, 2},
+      {"page_qr", large_pages, [](auto& in) { return page_qr(in.x).first; }, 24, 2, 3},
       {"page_determinant", pages, [](auto& in) { return page_determinant(in.x); }, 8, 6, 8},
       {"page_solve", pages, [](auto& in) { return page_solve(in.x, sum(in.y, 1)).x; }, 16, 5, 9},
       {"random_single", column, [](auto& in) { return uniform(runtime(), f32, in.x.shape()); }, 4,

@@ -61,8 +61,13 @@ Array scaled_product(const Array& pivots) {
   return is_complex(pivots) ? choose(isinf(product), fraction * INFINITY, product) : product;
 }
 
+// Many pages have enough work to share the waits.
+bool avoids_waits(const Array& x) {
+  return page_count(x.shape()) == 1 && repays_fewer_waits(graph_of(x), node_of(x));
+}
+
 Array product_of(const Array& pivots) {
-  if (repays_fewer_waits(graph_of(pivots), node_of(pivots))) return scaled_product(pivots);
+  if (avoids_waits(pivots)) return scaled_product(pivots);
   const Array plain = product_in_order(pivots);
   const Array least = product_in_order(apply(Op::minimum, abs(pivots), 1));
   const Array underflows = least < std::ldexp(1, -widest_exponent(pivots));
@@ -71,21 +76,18 @@ Array product_of(const Array& pivots) {
 
 // Octave takes a triangle's own diagonal, with no pivoting.
 Array determinant_of_full(const Array& a) {
-  const auto product_unless_singular = [&](const Array& pivots, const Array& sign) {
-    return choose(any(pivots == 0, 0), filled(a, type_of(a), 0), product_of(pivots) * sign);
+  const Array zero = filled(a, type_of(a), 0);
+  const auto of_triangle = [&] {
+    const Array pivots = diagonal_of(a);
+    return choose(any(pivots == 0, 0), zero, product_of(pivots));
   };
-  const Array one = filled(a, a.part_type(), 1);
-  const bool factors_anyway = repays_fewer_waits(graph_of(a), node_of(a));
-  if (!factors_anyway && (is_upper_triangular(a) || is_lower_triangular(a)))
-    return product_unless_singular(diagonal_of(a), one);
-  const routine::Lu lu = routine::lu(a);
-  const Array pivots = diagonal_of(lu.factors);
-  const Array sign = convert(sign_of_permutation(lu.order), a.part_type());
-  if (!factors_anyway) return product_unless_singular(pivots, sign);
-  const Array is_full =
-      anywhere(against_upper_triangular(a)) & anywhere(against_lower_triangular(a));
-  return product_unless_singular(choose(is_full, pivots, diagonal_of(a)),
-                                 choose(is_full, sign, one));
+  if (!avoids_waits(a) && (is_upper_triangular(a) || is_lower_triangular(a))) return of_triangle();
+  const auto [factors, order, info] = routine::lu(a);
+  Array by_elimination =
+      choose(info == 0, product_of(diagonal_of(factors)) * sign_of_permutation(order), zero);
+  if (!avoids_waits(a)) return by_elimination;
+  return choose(anywhere(against_upper_triangular(a)) & anywhere(against_lower_triangular(a)),
+                by_elimination, of_triangle());
 }
 
 }  // namespace

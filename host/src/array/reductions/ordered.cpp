@@ -16,7 +16,12 @@ namespace {
 
 using enum ElementType;
 
-constexpr Extent long_line = 4096;
+// A processor's few threads can each take a line. A GPU needs far more work-items than lines.
+bool has_long_lines(const Reduction& lines) {
+  const bool is_processor =
+      graph_of(lines.input()).devices.selected().context.computes_in_host_memory();
+  return lines.length() >= (is_processor ? 4096 : 256);
+}
 
 Array along_middle(const Array& x) { return Reduction(x, 1).reduce(AP_OP_FOLD_PRODUCT, x, 1); }
 
@@ -38,18 +43,19 @@ Array product_in_lanes(const Array& x, const Factor& factor) {
 
 }  // namespace
 
-// Every partial product lies between that of the factors under 1 and that of the factors over 1.
+// Every partial product lies between that of the factors under 1 and that of the factors over 1,
+// or else is exactly zero.
 Array product_along(const Reduction& lines, const Array& factors) {
   const auto in_order = [&] { return lines.reduce(AP_OP_FOLD_PRODUCT, factors, 1); };
   const auto [inner, length, outer] = lines.extents();
-  if (length < long_line || factors.count() == 0 || is_complex(factors)) return in_order();
+  if (!has_long_lines(lines) || factors.count() == 0) return in_order();
   const Array x = reshape(factors, {inner, length, outer});
   const Array least =
-      product_in_lanes(x, [](const Array& y) { return apply(Op::minimum, abs(y), 1); });
+      product_in_lanes(x, [](const Array& y) { return apply(Op::minimum, abs(y) + (y == 0), 1); });
   const Array most =
       product_in_lanes(x, [](const Array& y) { return apply(Op::maximum, abs(y), 1); });
   const double smallest =
-      type_of(x) == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
+      x.part_type() == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
   const auto shaped = [&](const Array& y) { return reshape(y, lines.result_shape()); };
   return unless(shaped((least < 2 * smallest) | (most > 1 / smallest)),
                 shaped(product_in_lanes(x, std::identity())), in_order);
@@ -59,7 +65,7 @@ Array product_along(const Reduction& lines, const Array& factors) {
 Array saturating_sum(const Reduction& lines) {
   const Array& x = lines.input();
   const auto in_order = [&] { return lines.reduce(AP_OP_FOLD_SUM, x, 0); };
-  if (lines.length() < long_line || !is_signed_integer(type_of(x))) return in_order();
+  if (!has_long_lines(lines) || !is_signed_integer(type_of(x))) return in_order();
   const Array terms = convert(x, f64);
   const Array losses = lines.reduce(AP_OP_FOLD_SUM, apply(Op::minimum, terms, 0), 0);
   const Array gains = lines.reduce(AP_OP_FOLD_SUM, apply(Op::maximum, terms, 0), 0);

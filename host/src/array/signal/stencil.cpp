@@ -7,6 +7,8 @@
 #include "array/core/nodes.hpp"
 #include "array/core/observe.hpp"
 #include "array/layout/region.hpp"
+#include "array/reductions/reduction.hpp"
+#include "arrayport/view.hpp"
 
 namespace arrayport {
 namespace {
@@ -32,6 +34,14 @@ std::vector<Term> terms_of(const Array& weights, unsigned mode) {
     if (mode != AP_CONVOLVE_SKIPS_ZEROS || values[k] != 0) terms.push_back({k, values[k]});
   }
   return terms;
+}
+
+// The primitive gives each output to one work-item.
+bool leaves_a_gpu_idle(const Array& weights, const Shape& outputs) {
+  constexpr Extent many_weights = 1024;
+  constexpr Extent few_outputs = 16384;
+  return weights.count() >= many_weights && outputs.count() > 0 && outputs.count() <= few_outputs &&
+         !graph_of(weights).devices.selected().context.computes_in_host_memory();
 }
 
 struct Stencil {
@@ -84,6 +94,28 @@ struct Stencil {
     return stretch(sum, shape_of(region));
   }
 
+  // All the outputs, which must lie in the core, as a reduction over the weights.
+  Array sums_over_weights() const {
+    Strided windows;
+    Strided outputs;
+    std::int64_t stride = 1;
+    for (Axis axis = 0; axis < origin.size(); ++axis) {
+      windows.access.offset += static_cast<std::int64_t>(origin[axis]) * stride;
+      windows.add_axis(weights.extent(axis), -stride);
+      outputs.add_axis(shape[axis], stride);
+      stride *= static_cast<std::int64_t>(x.extent(axis));
+    }
+    for (Axis axis = 0; axis < outputs.extents.size(); ++axis) {
+      windows.add_axis(outputs.extents[axis], outputs.access.strides[axis]);
+    }
+    const Array column = flatten(weights);
+    Array products =
+        apply(Op::multiply, view(x, {weights.count(), shape.count()}, std::move(windows)), column);
+    if (mode == AP_CONVOLVE_SKIPS_ZEROS)
+      products = choose(apply(Op::equal, column, 0), filled(x, type_of(x), 0), products);
+    return reshape(Reduction(products, 0).reduce(AP_OP_FOLD_SUM, products, 0), shape);
+  }
+
   const Array& x;
   const Array& weights;
   const Shape& shape;
@@ -103,6 +135,8 @@ Array convolve_lazily(const Array& x, const Array& weights, const Shape& shape,
     whole.push_back({shape[axis], 0, 1, shape[axis]});
     core_count *= stencil.core_along(axis).count;
   }
+  if (core_count == shape.count() && leaves_a_gpu_idle(weights, shape))
+    return stencil.sums_over_weights();
   if (is_complex(x) || !repays_pieces(x, core_count * size_of(type_of(x)), rim_launches) ||
       weights.count() > max_stencil_weights) {
     return stencil.launched(whole);

@@ -101,6 +101,11 @@ void count_and_store(Pack& pack) {
   pack.fold_into_bins(AP_OP_BIN_SUM, pack.scalar(Number::of(1.0F)), place, 3);
 }
 
+// Together they are too large for a GPU's local memory.
+void many_histograms(Pack& pack) {
+  for (int k = 0; k < 8; ++k) bins_case(AP_OP_BIN_SUM, f32, AP_MAX_BINS - k).write(pack);
+}
+
 void check_bins(Kit& kit) {
   std::vector<Case> cases;
   for (const ElementType type : kit.types()) {
@@ -116,8 +121,9 @@ void check_bins(Kit& kit) {
                                   {Layout::reversed, {1031}, 1},
                                   {Layout::transposed, {130, 67}, 2},
                                   {Layout::broadcast, {33, 7}, 2},
-                                  {Layout::contiguous, {40009}, 1}};
+                                  {Layout::contiguous, {140009}, 1}};
   run_packed(kit, cases, scenes);
+  run_packed(kit, {{"reduce/many-histograms", many_histograms}}, scenes);
   run_packed(
       kit,
       {bins_case(AP_OP_BIN_SUM, f32, AP_MAX_BINS), {"reduce/count-and-store", count_and_store}},

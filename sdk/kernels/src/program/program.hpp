@@ -9,8 +9,8 @@ namespace arrayport::kernels {
 
 // The workspace of each fold, for the results of a reduction's first stage.
 inline constexpr std::uint64_t partial_bytes = 256 << 10;
-// The same for a fold into bins, which has a set of them for each work-item.
-inline constexpr std::uint64_t private_bin_bytes = 4 << 20;
+// The same for a fold into bins, which has a set of them for each group.
+inline constexpr std::uint64_t bin_set_bytes = 8 << 20;
 
 inline bool is_draw(unsigned opcode) { return opcode == AP_OP_UNIFORM || opcode == AP_OP_NORMAL; }
 
@@ -50,7 +50,7 @@ struct Program {
   }
 
   std::uint64_t bytes_per_fold() const {
-    return signature.has_bins ? private_bin_bytes : partial_bytes;
+    return signature.has_bins ? bin_set_bytes : partial_bytes;
   }
   std::uint64_t workspace_bytes() const { return folds.size() * bytes_per_fold(); }
 

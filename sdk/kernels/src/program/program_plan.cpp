@@ -127,6 +127,7 @@ Recipe recipe_of(const Program& program, const Key& key, Shape shape) {
   Recipe recipe{key.variant.name,
                 key.variant.group_size,
                 {{"AXES", key.rank},
+                 {"BIN_CELLS", key.variant.bin_cells},
                  {"HAS_RECORDS", !key.variant.records.empty()},
                  {"IS_SMALL", program.is_small()},
                  {"LANES", key.variant.lanes},

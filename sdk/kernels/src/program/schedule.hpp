@@ -26,6 +26,7 @@ struct Variant {
   bool is_striped = false;
   std::uint64_t staged = 0;  // one bit for each operand that goes through local memory
   std::vector<Record> records{};
+  std::uint64_t bin_cells = 0;  // of local memory, for each fold into bins
 
   auto operator<=>(const Variant&) const = default;  // NOLINT(modernize-use-nullptr)
 };

@@ -4,18 +4,24 @@
 @include routines/page_team
 @include routines/reflection
 
-#define Q(i, j) AT(1, i, j)
 #define SCALE(k) AT(2, k, 0)
 #define BELOW for (i32 i = k + 1; i < m; ++i)
 
-// Of column j of a matrix.
+// Q is made in place of the vectors, where the page is or else in its own operand.
+#if MODE > 1
+#define Q(i, j) A(i, j)
+#else
+#define Q(i, j) AT(1, i, j)
+#endif
+
+// Of column j of a matrix, whose column k has the vector.
 #define REFLECT(M, scale)                                           \
   {                                                                 \
     $T along = M(k, j);                                             \
-    BELOW along = plus_product_$T(along, conj_$T(A(i, k)), M(i, j)); \
+    BELOW along = plus_product_$T(along, conj_$T(M(i, k)), M(i, j)); \
     along = times_$T(scale, along);                                 \
     M(k, j) = subtract_$T(M(k, j), along);                          \
-    BELOW M(i, j) = minus_product_$T(M(i, j), A(i, k), along);      \
+    BELOW M(i, j) = minus_product_$T(M(i, j), M(i, k), along);      \
   }
 
 KERNEL(GLOBAL $T* b0, GLOBAL $T* b1, GLOBAL $T* b2, const Parameters p) {
@@ -42,8 +48,21 @@ KERNEL(GLOBAL $T* b0, GLOBAL $T* b1, GLOBAL $T* b2, const Parameters p) {
     TEAM_BARRIER();
   }
   PUT_PAGE();
-  SHARE(j, 0, (i32)OF(1).columns) {
-    for (i32 i = 0; i < m; ++i) Q(i, j) = lifted_$T(i == j ? 1 : 0);
-    for (i32 k = minimum_i32(j, reflections - 1); k >= 0; --k) REFLECT(Q, SCALE(k))
+  const i32 columns = (i32)OF(1).columns;
+  if (columns == 0) return;
+  TEAM_BARRIER();
+  SHARE_COLUMNS(j, 0, columns) SHARE_ROWS(i, 0, m) {
+    Q(i, j) = i > j && j < reflections ? A(i, j) : lifted_$T(i == j ? 1 : 0);
   }
+  TEAM_BARRIER();
+  for (i32 k = reflections - 1; k >= 0; --k) {
+    const $T scale = SCALE(k);
+    SHARE(j, k + 1, columns) REFLECT(Q, scale)
+    TEAM_BARRIER();
+    SHARE(i, k, m) Q(i, k) = minus_product_$T(lifted_$T(i == k ? 1 : 0), Q(i, k), scale);
+    TEAM_BARRIER();
+  }
+#if MODE > 1
+  SHARE(cell, 0, m * columns) AT(1, cell % m, cell / m) = Q(cell % m, cell / m);
+#endif
 }
