@@ -34,6 +34,26 @@ function a_long_product_is_octaves_whatever_its_factors()
   end
 end
 
+function a_product_that_leaves_the_range_keeps_its_sign_and_meets_later_extremes()
+  [falling, rising] = deal(2 * rand(40000, 1) - 1, 9 * randn(40000, 1));
+  late = [ones(5000, 1); falling(5001:end)];
+  for x = {falling, rising, late, [falling, rising], [falling, ones(40000, 1)], [falling; Inf], [rising; 0], ...
+           [rising; NaN], [falling; -0], single(falling), [1e-300; 1e-300; rising]}
+    [product, expected] = deal(gather(prod(gpuArray(x{1}))), prod(x{1}));
+    assert(product, expected);
+    assert(1 ./ product, 1 ./ expected);
+  end
+end
+
+function a_filter_of_high_order_is_octaves()
+  for order = [9, 16, 17, 32, 33]
+    a = [1, cos(1:order) / order];
+    for x = {rand(129, 3), rand(5000, 1), single(rand(5000, 1)), complex(rand(700, 2), 1)}
+      assert(gather(filter(1, a, gpuArray(x{1}))), filter(1, a, x{1}), 100 * eps(class(x{1})));
+    end
+  end
+end
+
 function a_sum_of_integers_saturates_in_order()
   x = int16([200 * ones(1, 200), -100 * ones(1, 200); randi(9, 1, 400) - 5]);
   for lines = {x, x(2, :)}

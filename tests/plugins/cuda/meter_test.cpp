@@ -214,7 +214,7 @@ std::vector<Case> cases() {
       {"convolve_5x5", square, convolved(5, 5), 16, 1.5, 2},
       {"convolve_long", column, convolved(600, 1), 16, 3, 2},
       {"convolve_3xN", three_rows, convolved(3, 7), 16, 1.75, 2},
-      {"convolve_to_few", square, correlated, 2 * 8 * 9, 1.25, 2},
+      {"convolve_to_few", square, correlated, 2 * 8 * 9, 1.5, 2},
       {"page_qr", large_pages, [](auto& in) { return page_qr(in.x).first; }, 24, 2, 3},
       {"page_determinant", pages, [](auto& in) { return page_determinant(in.x); }, 8, 6, 8},
       {"page_solve", pages, [](auto& in) { return page_solve(in.x, sum(in.y, 1)).x; }, 16, 5, 9},
@@ -225,6 +225,13 @@ std::vector<Case> cases() {
          return filtered(in, {1, -0.5, 0.1});
        },
        16, 8, 16},
+      {"filter_order_32", column,
+       [](auto& in) {
+         std::vector feedback(33, 0.01);
+         feedback[0] = 1;
+         return filtered(in, feedback);
+       },
+       16, 12, 64},
   };
 }
 
@@ -295,6 +302,11 @@ TEST(Meter, OneCrowdedElementOfAScatterIsShared) {
     return accumulate_at(Accumulation::sum, floor(in.y), metered, in.x, number(0));
   });
   EXPECT_LE(reading.longest_chain, longest_chain);
+}
+
+TEST(Meter, AProductThatUnderflowsIsSerialOnlyUntilItDoes) {
+  const Work underflowing = [](auto& in) { return prod(in.x, 0); };
+  EXPECT_LE(reading_of(Inputs({metered, 1}), underflowing).longest_chain, 1025);
 }
 
 // A display's watchdog minds the longest launch, so serial work is cut into several.

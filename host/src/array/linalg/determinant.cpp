@@ -55,39 +55,47 @@ Array scaled_product(const Array& pivots) {
       choose(isfinite(logarithms), logarithms, filled(pivots, pivots.part_type(), 0));
   const Array running = cumsum(bits, 0);
   const Array exponents = round(running) - round(running - bits);
-  const Array fraction = product_in_order(times_power_of_two(pivots, -exponents));
-  const Array product = times_power_of_two(fraction, sum(exponents, 0));
+  const Array scaled = times_power_of_two(pivots, -exponents);
+  const Array total = sum(exponents, 0);
+  // One work-item takes the product in order, and should do nothing else.
+  compute(scaled);
+  compute(total);
+  const Array fraction = product_in_order(scaled);
+  const Array product = times_power_of_two(fraction, total);
   // Where it overflows, Octave's power of two is Inf, which makes a zero part NaN.
   return is_complex(pivots) ? choose(isinf(product), fraction * INFINITY, product) : product;
 }
 
-// Many pages have enough work to share the waits.
-bool avoids_waits(const Array& x) {
-  return page_count(x.shape()) == 1 && repays_fewer_waits(graph_of(x), node_of(x));
-}
-
 Array product_of(const Array& pivots) {
-  if (avoids_waits(pivots)) return scaled_product(pivots);
   const Array plain = product_in_order(pivots);
   const Array least = product_in_order(apply(Op::minimum, abs(pivots), 1));
   const Array underflows = least < std::ldexp(1, -widest_exponent(pivots));
   return holds_anywhere(underflows | !isfinite(plain)) ? scaled_product(pivots) : plain;
 }
 
+Array zero_where(const Array& is_singular, const Array& product) {
+  return choose(is_singular, filled(product, type_of(product), 0), product);
+}
+
 // Octave takes a triangle's own diagonal, with no pivoting.
-Array determinant_of_full(const Array& a) {
-  const Array zero = filled(a, type_of(a), 0);
-  const auto of_triangle = [&] {
-    const Array pivots = diagonal_of(a);
-    return choose(any(pivots == 0, 0), zero, product_of(pivots));
-  };
-  if (!avoids_waits(a) && (is_upper_triangular(a) || is_lower_triangular(a))) return of_triangle();
+Array determinant_by_form(const Array& a) {
+  if (is_upper_triangular(a) || is_lower_triangular(a))
+    return zero_where(any(diagonal_of(a) == 0, 0), product_of(diagonal_of(a)));
   const auto [factors, order, info] = routine::lu(a);
-  Array by_elimination =
-      choose(info == 0, product_of(diagonal_of(factors)) * sign_of_permutation(order), zero);
-  if (!avoids_waits(a)) return by_elimination;
-  return choose(anywhere(against_upper_triangular(a)) & anywhere(against_lower_triangular(a)),
-                by_elimination, of_triangle());
+  return zero_where(info != 0, product_of(diagonal_of(factors)) * sign_of_permutation(order));
+}
+
+// The same for one page. It does the work of every case, and the device chooses among them.
+Array determinant_with_no_wait(const Array& a) {
+  const routine::Lu lu = routine::lu(a);
+  const Array is_full =
+      anywhere(against_upper_triangular(a)) & anywhere(against_lower_triangular(a));
+  const Array pivots = choose(is_full, diagonal_of(lu.factors), diagonal_of(a));
+  const Array is_singular = any(pivots == 0, 0);
+  compute(is_singular);
+  const Array product = scaled_product(pivots);
+  return zero_where(is_singular,
+                    choose(is_full & (sign_of_permutation(lu.order) < 0), product * -1, product));
 }
 
 }  // namespace
@@ -104,7 +112,10 @@ Array page_determinant(const Array& given) {
   if (a.count() == 0) return filled(a, a.part_type(), 1, with_page_size(a.shape(), 1, 1));
   if (const auto column = as_diagonal(given)) return product_of(*column);
   if (const auto order = as_permutation(given)) return sign_of_permutation(*order);
-  return determinant_of_full(a);
+  // Many pages have enough work to share the waits.
+  const bool avoids_waits =
+      page_count(a.shape()) == 1 && repays_fewer_waits(graph_of(a), node_of(a));
+  return avoids_waits ? determinant_with_no_wait(a) : determinant_by_form(a);
 }
 
 }  // namespace arrayport

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <limits>
+#include <optional>
 
 #include "array/core/nodes.hpp"
 #include "array/core/observe.hpp"
@@ -41,6 +42,21 @@ Array product_in_lanes(const Array& x, const Factor& factor) {
   return product * along_middle(factor(part_along(x, 1, whole, x.extent(1) - whole)));
 }
 
+// A real product that has come to 0, Inf or NaN takes from its later factors only their signs, and
+// whether they are such values too. Those can be multiplied in any order.
+std::optional<Array> product_by_its_start(const Array& x) {
+  const auto is_absorbing = [](const Array& y) { return (y == 0) | !isfinite(y); };
+  for (Extent taken = 1024; !is_complex(x) && taken <= x.extent(1) / 4; taken *= 8) {
+    const Array start = along_middle(part_along(x, 1, 0, taken));
+    compute(start);
+    if (holds_anywhere(!is_absorbing(start))) continue;
+    return start *
+           product_in_lanes(part_along(x, 1, taken, x.extent(1) - taken),
+                            [&](const Array& y) { return choose(is_absorbing(y), y, sign(y)); });
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 // Every partial product lies between that of the factors under 1 and that of the factors over 1,
@@ -58,7 +74,10 @@ Array product_along(const Reduction& lines, const Array& factors) {
       x.part_type() == f32 ? std::numeric_limits<float>::min() : std::numeric_limits<double>::min();
   const auto shaped = [&](const Array& y) { return reshape(y, lines.result_shape()); };
   return unless(shaped((least < 2 * smallest) | (most > 1 / smallest)),
-                shaped(product_in_lanes(x, std::identity())), in_order);
+                shaped(product_in_lanes(x, std::identity())), [&] {
+                  const std::optional<Array> early = product_by_its_start(x);
+                  return early ? shaped(*early) : in_order();
+                });
 }
 
 // Every partial sum lies between that of the negative terms and that of the positive ones.

@@ -9,13 +9,17 @@ typedef struct {
 @include primitives/recurrence_state
 
 KERNEL(const GLOBAL $T* source, GLOBAL $T* matrix, const Parameters p) {
-  if (ITEM >= p.items) return;
-  State columns[MODE], state;
-  EACH(j) columns[j] = state_at(source + p.offsets[0], p.sizes.has_terms ? 0 : j);
+  SHARED $T columns[MODE * MODE];
+  take_matrix(columns, source + p.offsets[0], p.sizes.has_terms ? 0 : MODE * MODE);
+  BARRIER();
+  if (ITEM >= MODE) return;
+  State state;
   EACH(k) state.at[k] = k == ITEM ? multiply_identity_$T() : add_identity_$T();
-  ROLLED for (i64 step = 0; step < p.sizes.steps; ++step) {
-    state = p.sizes.has_terms ? advanced(state, columns[0], add_identity_$T())
-                              : transformed(columns, state, no_state());
+  if (p.sizes.has_terms) {
+    const State terms = state_at(source + p.offsets[0], 0);
+    ROLLED for (i64 step = 0; step < p.sizes.steps; ++step) state = advanced(state, terms, add_identity_$T());
+  } else {
+    ROLLED for (i64 step = 0; step < p.sizes.steps; ++step) state = transformed(columns, state, no_state());
   }
   set_state(matrix + p.offsets[1], ITEM, state);
 }

@@ -29,8 +29,17 @@ FUNCTION State advanced(State state, State terms, $T x) {
   return next;
 }
 
-// sum + M state, for the matrix M with these columns.
-FUNCTION State transformed(const State* columns, State state, State sum) {
-  EACH(j) EACH(k) sum.at[k] = add_$T(sum.at[k], multiply_$T(columns[j].at[k], state.at[j]));
+// The group brings so many elements of a matrix into local memory.
+FUNCTION void take_matrix(LOCAL $T* columns, const GLOBAL $T* source, u32 count) {
+  for (u32 cell = LOCAL_ID; cell < count; cell += GROUP_SIZE) columns[cell] = source[cell];
+}
+
+// sum + M state, for the matrix M with these columns. The loop is rolled, or the compiler would try
+// to hold all of M in registers; so the state shifts, to bring each element to the front in turn.
+FUNCTION State transformed(const LOCAL $T* columns, State state, State sum) {
+  ROLLED for (int j = 0; j < MODE; ++j) {
+    EACH(k) sum.at[k] = add_$T(sum.at[k], multiply_$T(columns[j * MODE + k], state.at[0]));
+    EACH(k) state.at[k] = state.at[k + 1 < MODE ? k + 1 : k];
+  }
   return sum;
 }

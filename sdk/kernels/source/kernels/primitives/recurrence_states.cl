@@ -3,6 +3,7 @@
 // been scanned in turn, the true state after each stretch.
 typedef struct {
   i64 inner, length, chunk, chunks, writes_outputs;
+  i64 all_chunks;
 } Sizes;
 
 @include items
@@ -10,12 +11,13 @@ typedef struct {
 
 KERNEL(GLOBAL $T* states, const GLOBAL $T* matrix, GLOBAL $T* totals, const Parameters p) {
   const Sizes s = p.sizes;
-  if (ITEM >= p.items) return;
+  SHARED $T columns[MODE * MODE];
+  take_matrix(columns, matrix + p.offsets[1], MODE * MODE);
+  BARRIER();
+  if (ITEM >= s.all_chunks) return;
   states += p.offsets[0];
   totals += p.offsets[2];
   const i64 chunk = ITEM / s.inner % s.chunks, page = ITEM / s.inner / s.chunks;
-  State columns[MODE];
-  EACH(j) columns[j] = state_at(matrix + p.offsets[1], j);
   State state = no_state();
   if (s.writes_outputs && chunk > 0) state = state_at(totals, ITEM - s.inner);
 
