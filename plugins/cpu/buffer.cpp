@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
+// So that BLAS can read a little past the end: see `reads_past_vectors`.
+constexpr std::size_t slack = cache_line;
+
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 // Maps a huge page too many, and gives back what lies outside the aligned part.
@@ -31,9 +34,9 @@ void* map_huge_pages(std::size_t size) {
 std::byte* allocate(std::uint64_t size) {
   void* memory = nullptr;
   if (size < huge_page) {
-    memory = operator new (size, std::align_val_t{cache_line}, std::nothrow);
+    memory = operator new (size + slack, std::align_val_t{cache_line}, std::nothrow);
   } else if (size <= physical_memory()) {
-    memory = map_huge_pages(size);
+    memory = map_huge_pages(size + slack);
   }
   if (memory == nullptr) throw Error(ErrorCode::out_of_memory, "cannot allocate ", size, " bytes");
   return static_cast<std::byte*>(memory);
@@ -51,7 +54,7 @@ Buffer::~Buffer() {
   if (size_ < huge_page) {
     operator delete (data_, std::align_val_t{cache_line});
   } else {
-    munmap(data_, size_);
+    munmap(data_, size_ + slack);
   }
 }
 

@@ -16,12 +16,13 @@ struct Work {
   Int lwork;
   lapack::Real<T>* rwork;
   Int* iwork;
+  T* spare = nullptr;  // for the driver's own use
 };
 
 // `driver(page, work)` calls LAPACK. It is first given no page, to ask for `lwork`.
 template <class T, class Driver>
 Solver drive(const Routine& routine, int threads, std::int64_t reals, std::int64_t integers,
-             const Driver& driver) {
+             const Driver& driver, std::int64_t spare = 0) {
   const Int lwork = narrow(routine, lapack::work_size<T>([&](T* answer, Int ask) {
                              lapack::Real<T> real_answer{};
                              Int integer_answer = 0;
@@ -31,10 +32,11 @@ Solver drive(const Routine& routine, int threads, std::int64_t reals, std::int64
   const std::uint64_t work_at = layout.add(lwork_bytes(lwork, routine.type));
   const std::uint64_t rwork_at = layout.add(lwork_bytes(reals, part_type(routine.type)));
   const std::uint64_t iwork_at = layout.add(lwork_bytes(integers, ElementType::i32));
+  const std::uint64_t spare_at = layout.add(lwork_bytes(spare, routine.type));
   return page_by_page(routine, threads, layout.size(), [=](const Page& page) {
     page.info() = std::abs(driver(
         &page, Work<T>{page.scratch<T>(work_at), lwork, page.scratch<lapack::Real<T>>(rwork_at),
-                       page.scratch<Int>(iwork_at)}));
+                       page.scratch<Int>(iwork_at), page.scratch<T>(spare_at)}));
   });
 }
 
@@ -52,13 +54,23 @@ Solver find_svd(const Routine& routine, int threads) {
   const std::int64_t reals = job == 'N' ? 7 * n : n * std::max(5 * n + 7, 2 * m + 2 * n + 1);
   if (job != 'N') narrow(routine, 5 * n * n + 7 * n + m);  // or the library's own sums would wrap
   return lapack::with_floating(routine.type, [&]<class T>(T) {
-    return drive<T>(routine, threads, lapack::is_real<T> ? 0 : reals, 8 * n,
-                    [=](const Page* page, const Work<T>& scratch) {
-                      return lapack::gesdd(job, m, n, data_of<T>(page, 0),
-                                           data_of<lapack::Real<T>>(page, 1), data_of<T>(page, 2),
-                                           data_of<T>(page, 3), scratch.work, scratch.lwork,
-                                           scratch.rwork, scratch.iwork);
-                    });
+    // Where the library reads past A and V', it gets copies that have a column to spare.
+    constexpr bool copies = lapack::reads_past_vectors<T>;
+    const std::int64_t a_room = m * (n + 1);
+    const std::int64_t vt_count = job == 'N' ? 0 : n * n;
+    const auto driver = [=](const Page* page, const Work<T>& scratch) {
+      const bool is_copied = copies && page != nullptr;
+      T* a = is_copied ? scratch.spare : data_of<T>(page, 0);
+      T* vt = is_copied ? scratch.spare + a_room : data_of<T>(page, 3);
+      if (is_copied) std::copy_n(page->data<T>(0), m * n, a);
+      const Int info =
+          lapack::gesdd(job, m, n, a, data_of<lapack::Real<T>>(page, 1), data_of<T>(page, 2), vt,
+                        scratch.work, scratch.lwork, scratch.rwork, scratch.iwork);
+      if (is_copied) std::copy_n(vt, vt_count, page->data<T>(3));
+      return info;
+    };
+    return drive<T>(routine, threads, lapack::is_real<T> ? 0 : reals, 8 * n, driver,
+                    copies ? a_room + vt_count + n : 0);
   });
 }
 

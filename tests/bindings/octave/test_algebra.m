@@ -1,7 +1,7 @@
 function test_algebra()
   randn('state', 1);
   run_each(@factors_have_small_residuals, @spectra_have_small_residuals, @singular_systems_warn_as_octave_does, ...
-           @a_weak_direction_is_found_wherever_it_lies, ...
+           @a_weak_direction_is_found_wherever_it_lies, @complex_matrices_that_end_with_a_page_of_memory_are_safe, ...
            @rank_deficient_systems_get_the_shortest_solution, @matrices_that_are_not_finite_give_octaves_answers, ...
            @determinants_survive_overflow_on_the_way, @badly_scaled_exponentials_are_accurate, ...
            @gram_matrices_are_exactly_hermitian, @transposes_and_slices_are_not_copied, ...
@@ -161,6 +161,20 @@ function determinants_survive_overflow_on_the_way()
         assert_on_device(det(gpuArray(A{1})), det(A{1}), 4);
       end
     end
+  end
+end
+
+function complex_matrices_that_end_with_a_page_of_memory_are_safe()
+  % OpenBLAS reads past the last column, where nothing may be mapped.
+  A = complex(rand(2048, 64), rand(2048, 64));
+  for B = {A, reshape(A, 512, 256), single([A; A])}
+    expected = svd(B{1});
+    assert(gather(svd(gpuArray(B{1}) + 0)), expected, 100 * eps(expected(1)));
+  end
+  [G, C] = deal(gpuArray(A) + 1, complex(rand(300, 62), 1));
+  wait(gpuDevice());
+  for first = 1:3
+    assert(gather(C(:, first:end) * G(2000, first + 2:end).'), C(:, first:end) * (A(2000, first + 2:end) + 1).', 1e-12);
   end
 end
 

@@ -80,13 +80,24 @@ void gemm(CBLAS_TRANSPOSE turn_a, CBLAS_TRANSPOSE turn_b, Int m, Int n, Int k, T
           scalar(beta), c, ldc);
 }
 
+// OpenBLAS's complex product of a matrix with a vector loads one element too many, a whole step
+// past the vector's last. So `trsv` may read one element past `x`, and `gesdd`, whose vectors are
+// rows, one column past `a` and `vt`. Their callers must leave that memory readable.
+template <class T>
+inline constexpr bool reads_past_vectors = !is_real<T>;
+
 // y = A x, where `a` is stored as m x n.
 template <class T>
 void gemv(CBLAS_TRANSPOSE turn, Int m, Int n, const T* a, Int lda, const T* x, Int step, T* y) {
   const T one{1};
   const T zero{0};
-  AP_CALL(cblas_, gemv, CblasColMajor, turn, m, n, scalar(one), a, lda, x, step, scalar(zero), y,
-          1);
+  const Int first = reads_past_vectors<T> && turn == CblasNoTrans ? n - 1 : n;
+  AP_CALL(cblas_, gemv, CblasColMajor, turn, m, first, scalar(one), a, lda, x, step, scalar(zero),
+          y, 1);
+  if (first == n) return;
+  const auto last = static_cast<std::int64_t>(first);
+  gemm(CblasNoTrans, CblasNoTrans, m, 1, 1, one, a + last * lda, lda, x + last * step, 1,
+       first > 0 ? one : zero, y, m);
 }
 
 // The upper triangle of A A' or A' A, where ' also conjugates.

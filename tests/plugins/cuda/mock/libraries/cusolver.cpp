@@ -68,10 +68,17 @@ template <class T>
 int svd(char job, Int m, Int n, T* a, void* s, void* u, void* vt) {
   std::vector<Real<T>> reals(7 * n + 5 * n * n + 2 * m * n);
   std::vector<Int> integers(8 * n);
-  return with_work<T>([&](T* work, Int lwork) {
-    return lapack::gesdd(job, m, n, a, static_cast<Real<T>*>(s), static_cast<T*>(u),
-                         static_cast<T*>(vt), work, lwork, reals.data(), integers.data());
+  // These have a column to spare: see `reads_past_vectors`.
+  std::vector<T> matrix(m * (n + 1));
+  std::vector<T> right(n * (n + 1));
+  std::copy_n(a, m * n, matrix.begin());
+  const int info = with_work<T>([&](T* work, Int lwork) {
+    return lapack::gesdd(job, m, n, matrix.data(), static_cast<Real<T>*>(s), static_cast<T*>(u),
+                         right.data(), work, lwork, reals.data(), integers.data());
   });
+  std::copy_n(matrix.begin(), m * n, a);
+  if (job != 'N') std::copy_n(right.begin(), n * n, static_cast<T*>(vt));
+  return info;
 }
 
 template <class T>
