@@ -297,7 +297,7 @@ TEST(Meter, AStencilStepWithARimIsOneKernel) {
 }
 
 TEST(Meter, OneCrowdedElementOfAScatterIsShared) {
-  // So many places rule out private bins.
+  // So many places rule out a fold into bins.
   const CudaMockReading reading = reading_of(Inputs({metered, 1}), [](const Inputs& in) {
     return accumulate_at(Accumulation::sum, floor(in.y), metered, in.x, number(0));
   });
