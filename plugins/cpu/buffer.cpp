@@ -12,8 +12,13 @@ namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20U;
 
-// So that BLAS can read a little past the end: see `reads_past_vectors`.
+// So that BLAS can read a little past the end: see `reads_past_vectors`. It would hide our own
+// overruns from the sanitizer.
+#ifdef __SANITIZE_ADDRESS__
+constexpr std::size_t slack = 0;
+#else
 constexpr std::size_t slack = cache_line;
+#endif
 
 std::size_t page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 

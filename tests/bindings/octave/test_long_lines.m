@@ -5,7 +5,7 @@ end
 
 function a_convolution_with_few_outputs_is_octaves()
   sizes = {[40, 50], [38, 45]; [2000, 1], [1500, 1]; [12, 12, 20], [10, 9, 20]; [40, 40, 3], [36, 36]; ...
-           [40, 40], [40, 40]; [40, 60], [41, 40]; [1, 3000], [1, 1024]}';
+           [40, 40], [40, 40]; [40, 60], [41, 40]; [1, 3000], [1, 1024]; [6, 6, 6, 6, 6], [5, 4, 5, 4, 5]}';
   for pair = sizes
     [x, w] = deal(randi(9, pair{1}) - 5, randi(9, pair{2}) - 5);
     for given = {x, w; single(x), w; complex(x, flip(x)), complex(w, 1)}'
