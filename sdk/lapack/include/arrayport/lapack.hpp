@@ -81,8 +81,8 @@ void gemm(CBLAS_TRANSPOSE turn_a, CBLAS_TRANSPOSE turn_b, Int m, Int n, Int k, T
 }
 
 // OpenBLAS's complex product of a matrix with a vector loads one element too many, a whole step
-// past the vector's last. So `trsv` may read one element past `x`, and `gesdd`, whose vectors are
-// rows, one column past `a` and `vt`. Their callers must leave that memory readable.
+// past the vector's last. So `gemv` and `trsv` may read one element past `x`, and `gesdd`, whose
+// vectors are rows, one column past `a` and `vt`. Their callers must leave that memory readable.
 template <class T>
 inline constexpr bool reads_past_vectors = !is_real<T>;
 
@@ -91,7 +91,8 @@ template <class T>
 void gemv(CBLAS_TRANSPOSE turn, Int m, Int n, const T* a, Int lda, const T* x, Int step, T* y) {
   const T one{1};
   const T zero{0};
-  const Int first = reads_past_vectors<T> && turn == CblasNoTrans ? n - 1 : n;
+  // A longer step could leave that memory, so the last column then goes by itself.
+  const Int first = reads_past_vectors<T> && turn == CblasNoTrans && step > 1 ? n - 1 : n;
   AP_CALL(cblas_, gemv, CblasColMajor, turn, m, first, scalar(one), a, lda, x, step, scalar(zero),
           y, 1);
   if (first == n) return;
