@@ -23,7 +23,7 @@ Method blocked_lu(const Tools& tools, const Routine& routine) {
   const std::uint64_t width = width_for(routine.m, routine.n);
   const Products products(tools, method, routine.type,
                           {{routine.m - width, routine.n - width, width}});
-  const Panels panels(tools.kernels, method, routine.type);
+  const Panels panels(tools.kernels, method, routine);
 
   method.run = on_each_page([=](const Call& call) {
     const Matrices& a = call[0];
@@ -77,7 +77,7 @@ Method blocked_qr(const Tools& tools, const Routine& routine) {
   const std::uint64_t widest = std::max(routine.n, routine.k);
   const std::int64_t reflections = std::min(m, routine.n);
   const Products products(tools, method, type, {{width, widest, m}, {m, widest, width}});
-  const Panels panels(tools.kernels, method, type);
+  const Panels panels(tools.kernels, method, routine);
   const Matrices vectors = method.reserve(type, m, width);
   const Matrices triangles = method.reserve(type, width, width, (reflections - 1) / width + 1);
   const Matrices between = method.reserve(type, width, widest, 2);

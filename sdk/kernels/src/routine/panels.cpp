@@ -1,6 +1,7 @@
 #include "arrayport/kernels/panels.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "pipeline.hpp"
 
@@ -12,11 +13,15 @@ constexpr std::int64_t most_panel_teams = 128;
 
 }  // namespace
 
-Panels::Panels(MatrixKernels& kernels, Method& method, ElementType type)
+Panels::Panels(MatrixKernels& kernels, Method& method, const sdk::Routine& routine)
     : kernels_(kernels),
-      reports_(method.reserve(type, width + 1, most_panel_teams + 1, 2)),
+      reports_(method.reserve(routine.type, width + 1, most_panel_teams + 1, 2)),
       reported_rows_(method.reserve(ElementType::i32, most_panel_teams)),
-      swaps_(method.reserve(ElementType::i32, width)) {}
+      swaps_(method.reserve(ElementType::i32, width)) {
+  // A member's last step may pass the last row.
+  if (!std::in_range<std::int32_t>(routine.m + Pipeline::team_size))
+    throw Error(ErrorCode::unsupported, "a panel cannot have ", routine.m, " rows");
+}
 
 Matrices Panels::at(const Matrices& a, std::int64_t first) {
   const Matrices rest = a.from(first, first);

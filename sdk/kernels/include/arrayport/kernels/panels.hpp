@@ -12,8 +12,8 @@ class Panels {
  public:
   static constexpr std::int64_t width = 64;
 
-  // Reserves its workspace in `method`.
-  Panels(MatrixKernels& kernels, Method& method, ElementType type);
+  // Reserves its workspace in `method`. Throws `unsupported` if the rows do not fit in 32 bits.
+  Panels(MatrixKernels& kernels, Method& method, const sdk::Routine& routine);
 
   // Factors the panel of `a` whose corner is element (first, first), and makes its swaps in the
   // other columns too. `order` and `info` are those of lu/1, as the earlier panels left them.
