@@ -48,6 +48,7 @@ function a_condition_or_a_mask_waits_once()
   assert(waits_of_a_turn(@until_settled), 1);
   assert(waits_of_a_turn(@(x) x + sum(x(x > 0.5)) / 1e6), 1);
   assert(waits_of_a_turn(@(x) x + sum(x(find(x > 0.5))) / 1e6), 1);
+  assert(waits_of_a_turn(@(x) x(ceil(x * numel(x)))), 1);
 end
 
 function a_solve_waits_once()

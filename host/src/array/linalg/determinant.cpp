@@ -43,10 +43,6 @@ Array times_power_of_two(const Array& x, const Array& exponent) {
   return x * power(half) * power(exponent - half);
 }
 
-Array product_in_order(const Array& factors) {
-  return Reduction(factors, 0).reduce(AP_OP_FOLD_PRODUCT, factors, 1);
-}
-
 // A plain product may leave the range on its way to a result that is inside it. So each pivot is
 // scaled by the power of two that keeps the running product near 1, which rounds nothing.
 Array scaled_product(const Array& pivots) {
@@ -60,15 +56,15 @@ Array scaled_product(const Array& pivots) {
   // One work-item takes the product in order, and should do nothing else.
   compute(scaled);
   compute(total);
-  const Array fraction = product_in_order(scaled);
+  const Array fraction = product_in_order(scaled, 0);
   const Array product = times_power_of_two(fraction, total);
   // Where it overflows, Octave's power of two is Inf, which makes a zero part NaN.
   return is_complex(pivots) ? choose(isinf(product), fraction * INFINITY, product) : product;
 }
 
 Array product_of(const Array& pivots) {
-  const Array plain = product_in_order(pivots);
-  const Array least = product_in_order(apply(Op::minimum, abs(pivots), 1));
+  const Array plain = product_in_order(pivots, 0);
+  const Array least = product_in_order(apply(Op::minimum, abs(pivots), 1), 0);
   const Array underflows = least < std::ldexp(1, -widest_exponent(pivots));
   return holds_anywhere(underflows | !isfinite(plain)) ? scaled_product(pivots) : plain;
 }

@@ -24,22 +24,21 @@ bool has_long_lines(const Reduction& lines) {
   return lines.length() >= (is_processor ? 4096 : 256);
 }
 
-Array along_middle(const Array& x) { return Reduction(x, 1).reduce(AP_OP_FOLD_PRODUCT, x, 1); }
-
 // Along the middle of three axes. Each lane multiplies a few factors, which lie far apart so that
 // the lanes lie side by side.
 template <class Factor>
 Array product_in_lanes(const Array& x, const Factor& factor) {
   constexpr Extent per_lane = 32;
   const Extent lanes = x.extent(1) / per_lane;
-  if (lanes < per_lane / 4) return along_middle(factor(x));
+  if (lanes < per_lane / 4) return product_in_order(factor(x), 1);
   const Extent whole = lanes * per_lane;
   const Array body =
       reshape(part_along(x, 1, 0, whole), {x.extent(0) * lanes, per_lane, x.extent(2)});
-  const Array of_lanes = reshape(along_middle(factor(body)), x.shape().with_extent(1, lanes));
+  const Array of_lanes =
+      reshape(product_in_order(factor(body), 1), x.shape().with_extent(1, lanes));
   Array product = product_in_lanes(of_lanes, std::identity());
   if (whole == x.extent(1)) return product;
-  return product * along_middle(factor(part_along(x, 1, whole, x.extent(1) - whole)));
+  return product * product_in_order(factor(part_along(x, 1, whole, x.extent(1) - whole)), 1);
 }
 
 // A real product that has come to 0, Inf or NaN takes from its later factors only their signs, and
@@ -47,7 +46,7 @@ Array product_in_lanes(const Array& x, const Factor& factor) {
 std::optional<Array> product_by_its_start(const Array& x) {
   const auto is_absorbing = [](const Array& y) { return (y == 0) | !isfinite(y); };
   for (Extent taken = 1024; !is_complex(x) && taken <= x.extent(1) / 4; taken *= 8) {
-    const Array start = along_middle(part_along(x, 1, 0, taken));
+    const Array start = product_in_order(part_along(x, 1, 0, taken), 1);
     compute(start);
     if (holds_anywhere(!is_absorbing(start))) continue;
     return start *

@@ -127,4 +127,8 @@ Array reduce_all(unsigned opcode, const Array& x) {
   return Reduction(x, Axes::all()).reduce(opcode, x, 0);
 }
 
+Array product_in_order(const Array& x, Axis axis) {
+  return Reduction(x, axis).reduce(AP_OP_FOLD_PRODUCT, x, 1);
+}
+
 }  // namespace arrayport

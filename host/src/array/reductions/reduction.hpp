@@ -15,6 +15,8 @@ Array squared_magnitude(const Array& x);
 
 // A fold of every element. It is 0 if there is none.
 Array reduce_all(unsigned opcode, const Array& x);
+// One work-item multiplies each line, from its start.
+Array product_in_order(const Array& x, Axis axis);
 
 // Real arrays that order as `x` does, the one that matters least first.
 std::vector<Array> ordering_keys(const Array& x);

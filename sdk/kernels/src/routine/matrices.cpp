@@ -40,19 +40,18 @@ bool MatrixKernels::shares_pages_of(std::int64_t rows, std::int64_t columns) con
   return Pipeline::has_teams(launcher_.target()) && rows * columns > most_elements_alone;
 }
 
-MatrixKernels::Team MatrixKernels::team_for(std::int64_t rows, std::int64_t columns,
-                                            ElementType type) const {
-  if (!shares_pages_of(rows, columns)) return {};
+MatrixKernels::Team MatrixKernels::team_for(const Matrices& a) const {
+  if (!shares_pages_of(a.rows, a.columns)) return {};
   constexpr std::uint64_t cells_of_a_member = 8;
   constexpr std::uint64_t compilers_own_bytes = 1024;
   const std::uint64_t room =
       std::min<std::uint64_t>(launcher_.target().local_memory_bytes, 48 << 10) -
       compilers_own_bytes;
-  const std::uint64_t needed = (rows | 1) * columns;
-  if (needed * size_of(type) > room) return team_in_place();
+  const std::uint64_t needed = (a.rows | 1) * a.columns;
+  if (needed * size_of(a.type) > room) return team_in_place();
   // Kernels are built for a few sizes.
   const std::uint64_t cells = std::bit_ceil(std::max(needed, warp * cells_of_a_member));
-  return {static_cast<unsigned>(std::min(cells, room / size_of(type))),
+  return {static_cast<unsigned>(std::min(cells, room / size_of(a.type))),
           static_cast<std::uint32_t>(
               std::min<std::uint64_t>(cells / cells_of_a_member, Pipeline::team_size))};
 }
@@ -145,17 +144,16 @@ void MatrixKernels::solve_triangular(const Matrices& a, Triangle triangle, const
 }
 
 void MatrixKernels::lu(const Matrices& a, const Matrices& order, const Matrices& info) {
-  launch("routines/lu", a.type, a.pages, {a, order, info}, {}, team_for(a.rows, a.columns, a.type));
+  launch("routines/lu", a.type, a.pages, {a, order, info}, {}, team_for(a));
 }
 
 void MatrixKernels::cholesky(const Matrices& a, const Matrices& info, std::int64_t first) {
-  launch("routines/cholesky", a.type, a.pages, {a, info}, {first},
-         team_for(a.rows, a.columns, a.type));
+  launch("routines/cholesky", a.type, a.pages, {a, info}, {first}, team_for(a));
 }
 
 void MatrixKernels::qr(const Matrices& a, const Matrices& q, const Matrices& scales) {
   launch("routines/qr", a.type, a.pages, {a, q.columns > 0 ? q : a.block(0, 0, 0, 0), scales}, {},
-         team_for(a.rows, std::max(a.columns, q.columns), a.type));
+         team_for(q.columns > a.columns ? q : a));
 }
 
 void MatrixKernels::solve_factored(const Matrices& factors, const Matrices& order,

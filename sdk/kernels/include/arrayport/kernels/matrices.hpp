@@ -158,7 +158,7 @@ class MatrixKernels {
     std::uint32_t members;
   };
   // For team.cl: the team for a page, and the largest that leaves its matrix in global memory.
-  Team team_for(std::int64_t rows, std::int64_t columns, ElementType type) const;
+  Team team_for(const Matrices& a) const;
   Team team_in_place() const;
 
   // How many neighbouring elements one work-item takes.
